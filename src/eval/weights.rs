@@ -1,0 +1,153 @@
+//! The text format of weights and search parameters.
+//!
+//! ```text
+//! plyforge-weights 1
+//! game yinsh
+//! eval tuned
+//! tempo 21.5
+//! search.aspiration 40
+//! end
+//! ```
+
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+use super::Evaluation;
+use crate::game::{InputError, Parameters, quoted, refuse};
+
+const HEADER: &str = "plyforge-weights";
+const VERSION: &str = "1";
+const SEARCH_PREFIX: &str = "search.";
+const MOST_LINES: usize = 10_000;
+const LARGEST_WEIGHT: f64 = 1e6;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct WeightsFile {
+    pub game: String,
+    /// Which evaluation the terms belong to. A file of search parameters alone names none.
+    pub evaluation: Option<String>,
+    /// Turns every weight into `cp`.
+    pub scale: f64,
+    pub terms: Vec<(String, f64)>,
+    pub search: Vec<(String, i32)>,
+}
+
+impl WeightsFile {
+    /// The weights in `cp`, by index. A term that the file lacks weighs nothing, so that a file means the same after
+    /// an evaluation has gained terms.
+    pub fn values(&self, evaluation: &Evaluation) -> Result<Vec<f64>, InputError> {
+        let names = evaluation.term_names();
+        let mut values = vec![0.0; names.len()];
+        for (name, weight) in &self.terms {
+            let Some(index) = names.iter().position(|known| known == name) else {
+                refuse!("the {} evaluation of {} has no term {}", evaluation.name, self.game, quoted(name));
+            };
+            values[index] = weight * self.scale;
+        }
+        Ok(values)
+    }
+
+    /// `parameters` with the file's in their place.
+    pub fn adjust(&self, mut parameters: Parameters) -> Parameters {
+        for (name, _, field) in parameters.fields() {
+            if let Some(&(_, value)) = self.search.iter().find(|(given, _)| given == name) {
+                *field = value;
+            }
+        }
+        parameters
+    }
+
+    fn read_setting(&mut self, name: &str, value: &str) -> Result<(), InputError> {
+        let weight = || match value.replace('\u{2212}', "-").parse::<f64>() {
+            Ok(number) if number.abs() <= LARGEST_WEIGHT => Ok(number),
+            _ => refuse!("{} needs a number such as -1.5, up to a million, not {}", quoted(name), quoted(value)),
+        };
+        match (name, name.strip_prefix(SEARCH_PREFIX)) {
+            ("game", _) => value.clone_into(&mut self.game),
+            ("eval", _) => self.evaluation = Some(value.to_owned()),
+            ("scale", _) => self.scale = weight()?,
+            (_, Some(parameter)) => self.search.push((parameter.to_owned(), read_parameter(parameter, value)?)),
+            _ => self.terms.push((name.to_owned(), weight()?)),
+        }
+        Ok(())
+    }
+
+    fn check_whole(self) -> Result<Self, InputError> {
+        if self.game.is_empty() {
+            refuse!("it has no 'game' line");
+        }
+        if self.evaluation.is_none() && !self.terms.is_empty() {
+            refuse!("it has weights but no 'eval' line");
+        }
+        if self.terms.is_empty() && (self.evaluation.is_some() || self.search.is_empty()) {
+            refuse!("it has no weights");
+        }
+        if let Some((name, _)) = self.terms.iter().find(|(_, weight)| (weight * self.scale).abs() > LARGEST_WEIGHT) {
+            refuse!("{} times the scale is over a million", quoted(name));
+        }
+        Ok(self)
+    }
+}
+
+fn read_parameter(name: &str, value: &str) -> Result<i32, InputError> {
+    let mut parameters = Parameters::PLAIN;
+    let Some((_, range, _)) = parameters.fields().into_iter().find(|(known, ..)| *known == name) else {
+        refuse!("there is no search parameter {}", quoted(name));
+    };
+    match value.parse() {
+        Ok(number) if range.contains(&number) => Ok(number),
+        _ => refuse!("{name} must be a whole number from {} to {}, not {}", range.start(), range.end(), quoted(value)),
+    }
+}
+
+impl FromStr for WeightsFile {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Self, InputError> {
+        if text.lines().nth(MOST_LINES).is_some() {
+            refuse!("it has more than {MOST_LINES} lines");
+        }
+        let text = text.to_lowercase();
+        let mut lines = (1..)
+            .zip(text.lines())
+            .map(|(number, line)| (number, line.split('#').next().unwrap_or("").split_whitespace().collect::<Vec<_>>()))
+            .filter(|(_, words)| !words.is_empty());
+        match lines.next().as_ref().map(|(_, words)| words.as_slice()) {
+            Some([HEADER, VERSION]) => {}
+            Some([HEADER, version]) => refuse!("it has format {}, and this release reads {VERSION}", quoted(version)),
+            _ => refuse!("it is not a weights file, which starts with '{HEADER} {VERSION}'"),
+        }
+        let mut file = Self { game: String::new(), evaluation: None, scale: 1.0, terms: vec![], search: vec![] };
+        let mut seen = ahash::AHashSet::default();
+        while let Some((number, words)) = lines.next() {
+            match words[..] {
+                ["end"] => match lines.next() {
+                    Some((number, _)) => refuse!("line {number}: nothing may follow 'end'"),
+                    None => return file.check_whole(),
+                },
+                [name, _] if !seen.insert(name) => refuse!("line {number}: {} is given twice", quoted(name)),
+                [name, value] => {
+                    file.read_setting(name, value).map_err(|error| error.within(format!("line {number}")))?
+                }
+                _ => refuse!("line {number}: expected a name and a value, not {}", quoted(&words.join(" "))),
+            }
+        }
+        refuse!("it is cut off: the last line must be 'end'")
+    }
+}
+
+impl Display for WeightsFile {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(formatter, "{HEADER} {VERSION}\ngame {}", self.game)?;
+        if let Some(evaluation) = &self.evaluation {
+            writeln!(formatter, "eval {evaluation}\nscale {}", self.scale)?;
+        }
+        for (name, weight) in &self.terms {
+            writeln!(formatter, "{name} {}", (weight * 1e4).round() / 1e4)?;
+        }
+        for (name, value) in &self.search {
+            writeln!(formatter, "{SEARCH_PREFIX}{name} {value}")?;
+        }
+        writeln!(formatter, "end")
+    }
+}

@@ -1,0 +1,96 @@
+//! The x86-64 level with AVX2, BMI2, LZCNT and POPCNT.
+
+use std::arch::x86_64::{
+    __m256i, _mm256_and_si256, _mm256_andnot_si256, _mm256_or_si256, _mm256_sllv_epi64, _mm256_srlv_epi64,
+    _mm256_testz_si256, _mm256_xor_si256,
+};
+use std::mem::transmute;
+use std::ops::{BitAnd, BitOr, BitXor};
+
+use super::{Cpu, Words};
+
+/// Only [`Self::detect`] makes one, so holding it proves that the instructions exist.
+#[derive(Clone, Copy)]
+pub(crate) struct Avx2(());
+
+impl Avx2 {
+    pub fn detect() -> Option<Self> {
+        let present = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt");
+        present.then_some(Self(()))
+    }
+}
+
+impl Cpu for Avx2 {
+    type Words = WideWords;
+
+    const NAME: &'static str = "avx2";
+
+    #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        #[inline]
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn with_features<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `detect` has seen every one of these features.
+        unsafe { with_features(work) }
+    }
+
+    #[inline(always)]
+    fn words(self, values: [u64; 4]) -> WideWords {
+        // SAFETY: both types are 32 bytes, and every bit pattern is valid in each.
+        WideWords(unsafe { transmute::<[u64; 4], __m256i>(values) })
+    }
+}
+
+/// Only an [`Avx2`] token makes one, so holding it proves the same.
+#[derive(Clone, Copy)]
+pub(crate) struct WideWords(__m256i);
+
+macro_rules! instruction {
+    ($name:ident, |$left:ident, $right:ident| $call:expr) => {
+        #[inline(always)]
+        fn $name(self, other: Self) -> Self {
+            let (Self($left), Self($right)) = (self, other);
+            // SAFETY: a `WideWords` exists only where AVX2 does.
+            Self(unsafe { $call })
+        }
+    };
+}
+
+impl BitAnd for WideWords {
+    type Output = Self;
+    instruction!(bitand, |left, right| _mm256_and_si256(left, right));
+}
+
+impl BitOr for WideWords {
+    type Output = Self;
+    instruction!(bitor, |left, right| _mm256_or_si256(left, right));
+}
+
+impl BitXor for WideWords {
+    type Output = Self;
+    instruction!(bitxor, |left, right| _mm256_xor_si256(left, right));
+}
+
+impl Words for WideWords {
+    instruction!(without, |left, right| _mm256_andnot_si256(right, left));
+    instruction!(shift_left, |words, counts| _mm256_sllv_epi64(words, counts));
+    instruction!(shift_right, |words, counts| _mm256_srlv_epi64(words, counts));
+
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        // SAFETY: a `WideWords` exists only where AVX2 does.
+        unsafe { _mm256_testz_si256(self.0, self.0) != 0 }
+    }
+
+    #[inline(always)]
+    fn to_array(self) -> [u64; 4] {
+        // SAFETY: both types are 32 bytes, and every bit pattern is valid in each.
+        unsafe { transmute::<__m256i, [u64; 4]>(self.0) }
+    }
+}

@@ -1,0 +1,74 @@
+//! Run-time choice of the processor level.
+//!
+//! The default x86-64 target lacks even POPCNT, and an installed crate cannot set compiler flags. So the hot path is
+//! generic over a [`Cpu`] token and compiled once for each level, and [`dispatch!`] picks one when a search starts.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod portable;
+
+use std::ops::{BitAnd, BitOr, BitXor};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+#[cfg(target_arch = "x86_64")]
+pub(crate) use avx2::Avx2;
+pub(crate) use portable::Portable;
+
+/// Proof that the processor has a set of instructions. Every level gives the same results.
+pub(crate) trait Cpu: Copy + Send + Sync + 'static {
+    type Words: Words;
+
+    const NAME: &'static str;
+
+    /// Runs `work` with this level's instructions. They reach only as far as code is inlined, so mark the closure
+    /// `#[inline(always)]`, and let a recursive function pass through here on every call.
+    fn run<R>(self, work: impl FnOnce() -> R) -> R;
+
+    fn words(self, values: [u64; 4]) -> Self::Words;
+}
+
+/// Four 64-bit words that are worked on at once.
+pub(crate) trait Words: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
+    fn without(self, other: Self) -> Self;
+
+    /// Shifts each word by its own count, which must be under 64.
+    fn shift_left(self, counts: Self) -> Self;
+
+    /// Shifts each word by its own count, which must be under 64.
+    fn shift_right(self, counts: Self) -> Self;
+
+    fn is_zero(self) -> bool;
+
+    fn to_array(self) -> [u64; 4];
+}
+
+static PORTABLE_ONLY: AtomicBool = AtomicBool::new(false);
+
+/// Makes [`dispatch!`] choose the portable level from now on, so that it can be tested on any machine.
+#[cfg(feature = "process")]
+pub(crate) fn use_portable_only() {
+    PORTABLE_ONLY.store(true, Ordering::Relaxed);
+}
+
+#[cfg(target_arch = "x86_64")]
+pub(crate) fn fastest() -> Option<Avx2> {
+    Avx2::detect().filter(|_| !PORTABLE_ONLY.load(Ordering::Relaxed))
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+pub(crate) fn fastest() -> Option<Portable> {
+    Some(Portable).filter(|_| !PORTABLE_ONLY.load(Ordering::Relaxed))
+}
+
+/// Evaluates an expression with the best [`Cpu`] token that this machine allows: `dispatch!(|cpu| work(cpu))`.
+macro_rules! dispatch {
+    (|$cpu:ident| $work:expr) => {
+        if let Some($cpu) = $crate::game::cpu::fastest() {
+            $work
+        } else {
+            let $cpu = $crate::game::Portable;
+            $work
+        }
+    };
+}
+pub(crate) use dispatch;

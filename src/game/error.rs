@@ -1,0 +1,34 @@
+//! The error for input that cannot be used.
+
+/// Why some input was refused, in one line of a player's words.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct InputError(pub String);
+
+impl InputError {
+    /// Says where the fault lies, in front of what it is.
+    pub fn within(self, place: impl std::fmt::Display) -> Self {
+        Self(format!("{place}: {}", self.0))
+    }
+}
+
+/// Returns an [`InputError`] with a formatted message from the enclosing function.
+macro_rules! refuse {
+    ($($message:tt)*) => {
+        return Err($crate::game::InputError(format!($($message)*)).into())
+    };
+}
+pub(crate) use refuse;
+
+/// A user's text as it may stand in a message: in quotes, short, and on one line.
+pub(crate) fn quoted(text: &str) -> String {
+    const MOST_CHARACTERS: usize = 60;
+    let breaks_lines = |character: char| character.is_control() || matches!(character, '\u{2028}' | '\u{2029}');
+    let shown: String = text
+        .chars()
+        .take(MOST_CHARACTERS)
+        .map(|character| if breaks_lines(character) { char::REPLACEMENT_CHARACTER } else { character })
+        .collect();
+    let rest = if text.chars().nth(MOST_CHARACTERS).is_some() { "..." } else { "" };
+    format!("'{shown}{rest}'")
+}

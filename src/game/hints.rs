@@ -1,0 +1,118 @@
+//! What a game tells a search about itself, beyond the rules.
+
+use std::ops::RangeInclusive;
+
+use super::{Cpu, Game, Move};
+
+/// The number of history counters that a seat has.
+pub(crate) const HISTORY_SLOTS: usize = 1 << 12;
+
+/// Advice that makes a search faster or stronger, and never changes what is legal.
+pub(crate) trait Hints: Game {
+    /// Whether [`Self::forcing_moves`] ever visits one.
+    const HAS_FORCING_MOVES: bool = false;
+
+    /// Which reductions and pruning suit this game.
+    fn parameters(&self) -> Parameters {
+        Parameters::PLAIN
+    }
+
+    /// Guesses how good each move of `state` is for the seat that makes it, from -4,000 to 4,000. History adds up
+    /// to 1,024 either way. A move of [`Parameters::URGENT`] or more is never reduced or pruned.
+    #[inline(always)]
+    fn ranking<C: Cpu>(&self, _cpu: C, _state: &Self::State) -> impl Fn(Move) -> i32 {
+        |_| 0
+    }
+
+    /// Visits the legal moves of a settled position that must be tried before its evaluation can be trusted. Any
+    /// chain of them must be short.
+    #[inline(always)]
+    fn forcing_moves<C: Cpu>(&self, _cpu: C, _state: &Self::State, _visit: impl FnMut(Move)) {}
+
+    /// Moves with the same slot share a history counter. It is taken modulo [`HISTORY_SLOTS`].
+    #[inline(always)]
+    fn history_slot(&self, _state: &Self::State, action: Move) -> usize {
+        usize::from(action.0 ^ (action.0 >> 12))
+    }
+
+    /// Hands the turn on without a move, where that is a fair lower bound on the position. Returns whether it did.
+    #[inline(always)]
+    fn skip_turn(&self, _state: &mut Self::State) -> bool {
+        false
+    }
+
+    /// Whether a search of limited [`Parameters::width`] should leave this move out.
+    #[inline(always)]
+    fn is_dubious<C: Cpu>(&self, _cpu: C, _state: &Self::State, _action: Move) -> bool {
+        false
+    }
+
+    /// Mixed into the table's key where the value depends on more than [`Game::key`], such as a move counter.
+    #[inline(always)]
+    fn table_salt(&self, _state: &Self::State) -> u64 {
+        0
+    }
+
+    /// Over how many more moves the seat to act should spread its clock.
+    fn moves_to_go(&self, _state: &Self::State) -> u32 {
+        25
+    }
+}
+
+macro_rules! parameters {
+    ($($(#[$description:meta])* $name:ident: $range:expr,)*) => {
+        /// The switches and margins of alpha-beta search. Zero turns a rule off. Depths are in turns, margins in `cp`.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) struct Parameters {
+            $($(#[$description])* pub $name: i32,)*
+        }
+
+        impl Parameters {
+            /// Everything off, so that the search gives the value of plain minimax.
+            pub const PLAIN: Self = Self { $($name: 0,)* };
+
+            /// Each parameter's name, allowed values and place.
+            pub fn fields(&mut self) -> Vec<(&'static str, RangeInclusive<i32>, &mut i32)> {
+                vec![$((stringify!($name), $range, &mut self.$name),)*]
+            }
+        }
+    };
+}
+
+parameters! {
+    /// Half the width of the first window around the last depth's score.
+    aspiration: 0..=1000,
+    /// How many forcing moves in a row are followed past the horizon.
+    quiescence: 0..=8,
+    /// From this depth on, moves are ordered by the evaluation of the position that they lead to.
+    sorting_depth: 0..=64,
+    /// Up to this depth, a position far above beta is taken to hold.
+    standing_depth: 0..=16,
+    /// How far above beta that is, for each turn of depth.
+    standing_margin: 0..=2000,
+    /// Up to this depth, quiet moves are skipped in a position far below alpha.
+    futility_depth: 0..=16,
+    /// How far below alpha that is, for each turn of depth.
+    futility_margin: 0..=2000,
+    /// Up to this depth, late quiet moves are skipped.
+    late_move_depth: 0..=16,
+    /// How many moves are tried before that, besides the square of the depth.
+    late_move_count: 0..=200,
+    /// Late moves lose this many hundredths of a turn, times ln(depth) times ln(place in the order).
+    reduction: 0..=300,
+    /// Hundredths of a turn added to each reduction.
+    reduction_base: 0..=300,
+    /// How many moves are searched in full before reductions begin.
+    full_moves: 0..=32,
+    /// The turns saved by the search after a skipped turn.
+    null_reduction: 0..=6,
+    /// From this depth on, a position that the table has no move for is searched a turn less.
+    unknown_depth: 0..=64,
+    /// Only this many moves are tried in a position, the best by their evaluation.
+    width: 0..=1000,
+}
+
+impl Parameters {
+    /// See [`Hints::ranking`].
+    pub const URGENT: i32 = 2000;
+}

@@ -1,0 +1,9 @@
+//! The built-in games, and the form in which the engine and the tools hold any game.
+
+mod position;
+mod variant;
+
+pub(crate) use position::{Position, Recorded};
+pub(crate) use variant::{Definition, Fixed, Setup, Variant};
+
+pub(crate) const BUILT_IN: &[Definition] = &[];

@@ -1,0 +1,215 @@
+//! Keeps a running search within its limits, on all its threads.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use crossbeam::utils::CachePadded;
+
+use super::Limits;
+use super::limits::Allowance;
+
+/// The engine's only source of time. Any `Fn() -> Duration` is one.
+pub trait Clock: Send + Sync {
+    /// The time since some fixed moment. It must never go back.
+    fn now(&self) -> Duration;
+}
+
+impl<F: Fn() -> Duration + Send + Sync> Clock for F {
+    fn now(&self) -> Duration {
+        self()
+    }
+}
+
+/// What the outside world can tell a search while it runs.
+#[derive(Default)]
+pub(crate) struct Signals {
+    stopped: AtomicBool,
+    pondering: AtomicBool,
+}
+
+impl Signals {
+    pub fn stop(&self) {
+        self.stopped.store(true, Relaxed);
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Relaxed)
+    }
+
+    /// Time limits are counted, but not enforced, while a search ponders.
+    pub fn set_pondering(&self, pondering: bool) {
+        self.pondering.store(pondering, Relaxed);
+    }
+
+    pub fn is_pondering(&self) -> bool {
+        self.pondering.load(Relaxed)
+    }
+}
+
+/// The limits of one search and what it has used of them.
+pub(crate) struct Control<'a> {
+    pub limits: Limits,
+    signals: &'a Signals,
+    clock: &'a dyn Clock,
+    started: Duration,
+    soft: Option<Duration>,
+    hard: Option<Duration>,
+    halted: AtomicBool,
+    nodes: CachePadded<AtomicU64>,
+}
+
+impl<'a> Control<'a> {
+    /// `started` is when the search was asked for, and `expected_moves` how many a game clock must last for.
+    pub fn new(
+        limits: Limits,
+        expected_moves: u32,
+        signals: &'a Signals,
+        clock: &'a dyn Clock,
+        started: Duration,
+    ) -> Self {
+        let allowance = limits.clock.map(|clock| clock.allowance(expected_moves));
+        let soft = allowance.map(|Allowance { soft, .. }| soft);
+        let hard = allowance.map(|Allowance { hard, .. }| hard).into_iter().chain(limits.movetime).min();
+        Self { limits, signals, clock, started, soft, hard, halted: false.into(), nodes: CachePadded::default() }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.clock.now().saturating_sub(self.started)
+    }
+
+    /// The nodes that the threads' meters have handed in.
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    /// The time that this move is expected to take, if time limits it.
+    pub fn planned_time(&self) -> Option<Duration> {
+        self.soft.into_iter().chain(self.hard).min()
+    }
+
+    /// Whether time saved on this move can be used on a later one.
+    pub fn is_on_the_clock(&self) -> bool {
+        self.soft.is_some() && !self.signals.is_pondering()
+    }
+
+    /// Whether a game clock's average time for a move, times `factor`, has been used.
+    pub fn is_past_soft_limit(&self, factor: f64) -> bool {
+        self.is_on_the_clock() && self.soft.is_some_and(|soft| self.elapsed() >= soft.mul_f64(factor))
+    }
+
+    /// Ends the search on every thread.
+    pub fn halt(&self) {
+        self.halted.store(true, Relaxed);
+    }
+
+    pub fn must_stop(&self) -> bool {
+        self.is_out_of_nodes() || self.is_interrupted(self.elapsed())
+    }
+
+    fn is_out_of_nodes(&self) -> bool {
+        self.limits.nodes.is_some_and(|limit| self.nodes() >= limit)
+    }
+
+    fn is_interrupted(&self, elapsed: Duration) -> bool {
+        let late = self.hard.is_some_and(|hard| elapsed >= hard) && !self.signals.is_pondering();
+        late || self.halted.load(Relaxed) || self.signals.is_stopped()
+    }
+
+    /// Runs `help(item)` on a thread of its own for each item while `lead` runs on this one, then halts them.
+    /// Without items no thread is started, and one that the system refuses is done without.
+    pub fn with_helpers<T: Send, R>(
+        &self,
+        items: impl IntoIterator<Item = T>,
+        help: impl Fn(T) + Sync,
+        lead: impl FnOnce() -> R,
+    ) -> R {
+        const STACK_BYTES: usize = 8 << 20;
+        let mut items = items.into_iter().peekable();
+        if items.peek().is_none() {
+            return lead();
+        }
+        std::thread::scope(|scope| {
+            for item in items.take_while(|_| !self.must_stop()) {
+                let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+                if let Err(error) = thread.spawn_scoped(scope, || help(item)) {
+                    log::warn!("searching with fewer threads: {error}");
+                    break;
+                }
+            }
+            let result = lead();
+            self.halt();
+            result
+        })
+    }
+}
+
+/// Counts one thread's nodes and tells it when to stop.
+///
+/// The cost of a node varies a hundredfold between games, so the number of nodes between looks at the clock adapts.
+/// A node limit is met exactly, whatever that number is.
+pub(crate) struct Meter<'a> {
+    control: &'a Control<'a>,
+    countdown: u64,
+    /// What `countdown` started from.
+    batch: u64,
+    interval: u64,
+    last_look: Duration,
+    stopped: bool,
+    /// While set, only a node limit stops this thread.
+    pub uninterruptible: bool,
+}
+
+impl<'a> Meter<'a> {
+    const PERIOD: Duration = Duration::from_micros(100);
+    const LONGEST_INTERVAL: u64 = 4096;
+
+    pub fn new(control: &'a Control<'a>) -> Self {
+        let last_look = Duration::ZERO;
+        Self { control, countdown: 0, batch: 0, interval: 1, last_look, stopped: false, uninterruptible: false }
+    }
+
+    /// Counts a node that is about to be searched, or returns `false` if the search must stop instead.
+    #[inline(always)]
+    pub fn tick(&mut self) -> bool {
+        if self.countdown == 0 && !self.look() {
+            return false;
+        }
+        self.countdown -= 1;
+        true
+    }
+
+    #[inline(always)]
+    pub fn is_stopped(&self) -> bool {
+        self.stopped
+    }
+
+    /// Hands in the nodes counted so far, and returns the total of all threads.
+    pub fn flush(&mut self) -> u64 {
+        let counted = self.batch - self.countdown;
+        self.batch = self.countdown;
+        self.control.nodes.fetch_add(counted, Relaxed) + counted
+    }
+
+    #[cold]
+    fn look(&mut self) -> bool {
+        let (nodes, now) = (self.flush(), self.control.elapsed());
+        let allowed = self.control.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(nodes));
+        self.stopped |= allowed == 0 || (!self.uninterruptible && self.control.is_interrupted(now));
+        if self.stopped {
+            return false;
+        }
+        let periods = (now.saturating_sub(self.last_look).as_nanos() / Self::PERIOD.as_nanos()) as u64;
+        self.interval =
+            (self.interval.checked_div(periods).unwrap_or(2 * self.interval)).clamp(1, Self::LONGEST_INTERVAL);
+        self.last_look = now;
+        self.batch = self.interval.min(allowed);
+        self.countdown = self.batch;
+        true
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.flush();
+    }
+}

@@ -1,0 +1,164 @@
+//! What the user chose, what a game makes of it, and the task that a searcher gets.
+
+use std::time::Duration;
+
+use super::{Clock, Control, Event, Limits, Line, Memory, Report, Signals};
+use crate::eval::{Features, Linear};
+use crate::game::{Hints, Move, Notation, Parameters, Random, mix};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Searcher {
+    /// Paranoid with more than two seats.
+    AlphaBeta,
+    Mcts,
+    MaxN,
+    /// Paranoid search in which, between two of our turns, only one opponent may stray from its first-ordered move.
+    BestReply,
+    Minimax,
+    Greedy,
+    Random,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Level {
+    Random,
+    Easy,
+    Medium,
+    Hard,
+    Max,
+}
+
+/// How a game plays at one level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Plan {
+    pub searcher: Searcher,
+    /// None means the game's first evaluation, or for MCTS random playouts.
+    pub evaluation: Option<&'static str>,
+    pub depth: Option<u32>,
+    /// For MCTS, playouts.
+    pub nodes: Option<u64>,
+    /// In place of the game's own.
+    pub parameters: Option<Parameters>,
+}
+
+impl Plan {
+    /// A searcher at full strength.
+    pub const fn of(searcher: Searcher) -> Self {
+        Self { searcher, evaluation: None, depth: None, nodes: None, parameters: None }
+    }
+
+    /// Alpha-beta to a fixed depth, with the value of plain minimax.
+    pub const fn classic(evaluation: &'static str, depth: u32) -> Self {
+        let parameters = Some(Parameters::PLAIN);
+        Self { evaluation: Some(evaluation), depth: Some(depth), parameters, ..Self::of(Searcher::AlphaBeta) }
+    }
+}
+
+/// A game that the engine can play.
+pub(crate) trait Player: Notation + Hints + Features {
+    /// The game's name in weights files.
+    const NAME: &'static str;
+
+    /// The player of a level. That of [`Level::Max`] is what `auto` means. Levels below it need a limit.
+    fn plan(&self, level: Level) -> Plan;
+
+    /// Lets the game answer in a searcher's place: from tables, an exact solver, or a classic player's rule.
+    ///
+    /// It chooses among [`Task::moves`], reports its lines as a searcher would, and counts its work on a
+    /// [`super::Meter`]. With `None`, the searcher goes on with the time and nodes that are left.
+    fn answer(&self, _task: &Task<Self>, _memory: &mut Memory) -> Option<Vec<Line>> {
+        None
+    }
+}
+
+/// Every choice that shapes a search, with nothing left on `auto`.
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub level: Level,
+    pub searcher: Searcher,
+    /// The user left Search on `auto`.
+    pub automatic: bool,
+    pub evaluator: Linear,
+    /// MCTS plays its leaves out at random instead of evaluating them.
+    pub playouts: bool,
+    pub parameters: Parameters,
+    pub threads: usize,
+    /// How many lines are wanted.
+    pub lines: usize,
+    pub seed: u64,
+    /// The folder of a game's tables, if they may be used.
+    pub table_path: Option<String>,
+    /// Only proven values are of use: search until every wanted line has one. A lone line may have one only if it
+    /// is the position's value.
+    pub solving: bool,
+}
+
+impl Settings {
+    /// Whether the user asked for the strongest play, by whatever means.
+    pub fn wants_the_best(&self) -> bool {
+        self.automatic && self.level == Level::Max
+    }
+}
+
+/// A search as its caller asks for it, in no game's terms.
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
+    pub settings: &'a Settings,
+    pub limits: Limits,
+    /// The legal moves to choose from, or none for all.
+    pub only: &'a [Move],
+    pub signals: &'a Signals,
+    pub clock: &'a dyn Clock,
+    pub started: Duration,
+    pub listener: &'a (dyn Fn(Event) + Sync),
+}
+
+/// One search of an unfinished position.
+pub(crate) struct Task<'a, G: Player> {
+    pub game: &'a G,
+    pub root: G::State,
+    /// The keys of the game's positions before the root, oldest first.
+    pub earlier: &'a [u64],
+    /// The legal moves to choose from, never none. Below [`Level::Max`] the Seed has shuffled them, so a searcher
+    /// that takes the first of equal moves chooses among them at random.
+    pub moves: Vec<Move>,
+    pub settings: &'a Settings,
+    pub control: Control<'a>,
+    pub listener: &'a (dyn Fn(Event) + Sync),
+}
+
+impl<'a, G: Player> Task<'a, G> {
+    pub fn new(game: &'a G, root: G::State, earlier: &'a [u64], request: &Request<'a>) -> Self {
+        let Request { settings, limits, only, signals, clock, started, listener } = *request;
+        let control = Control::new(limits, game.moves_to_go(&root), signals, clock, started);
+        let mut moves = game.legal_moves(&root);
+        moves.retain(|action| only.is_empty() || only.contains(action));
+        let mut task = Self { game, root, earlier, moves, settings, control, listener };
+        if settings.level != Level::Max {
+            task.random(0).shuffle(&mut task.moves);
+        }
+        task
+    }
+
+    /// A generator that depends on the Seed, the game so far and `stream` alone.
+    pub fn random(&self, stream: u64) -> Random {
+        let place = mix(self.game.key(&self.root) ^ self.earlier.len() as u64);
+        Random::new(mix(mix(self.settings.seed) ^ place).wrapping_add(stream))
+    }
+
+    /// How many lines to report.
+    pub fn wanted_lines(&self) -> usize {
+        self.settings.lines.clamp(1, self.moves.len())
+    }
+
+    /// A forced move on a clock is played at once.
+    pub fn is_forced(&self) -> bool {
+        self.moves.len() == 1 && self.control.is_on_the_clock()
+    }
+
+    /// Flush this thread's meter first, so that the node count is up to date.
+    pub fn report(&self, depth: u32, selective_depth: u32, fullness: u32, lines: &[Line]) {
+        let (nodes, elapsed) = (self.control.nodes(), self.control.elapsed());
+        (self.listener)(Event::Progress(Report { depth, selective_depth, nodes, elapsed, fullness, lines }));
+    }
+}

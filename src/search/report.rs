@@ -1,0 +1,92 @@
+//! What a search finds.
+
+use std::fmt::{self, Display};
+use std::time::Duration;
+
+use crate::game::Move;
+
+/// A proven value for the seat to act. Distances count every move to the end of the game, where they are known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Value {
+    Win(Option<u32>),
+    Draw,
+    Loss(Option<u32>),
+    Margin(i32),
+}
+
+impl Value {
+    /// The `cp` shown for a proven result, at which the expected result rounds to 1.
+    const DECISIVE: i32 = 2000;
+
+    pub fn centipawns(self) -> i32 {
+        match self {
+            Self::Win(_) => Self::DECISIVE,
+            Self::Draw => 0,
+            Self::Loss(_) => -Self::DECISIVE,
+            Self::Margin(margin) => margin.signum() * Self::DECISIVE + margin,
+        }
+    }
+
+    /// The number of moves to the end, negative when losing.
+    pub fn mate(self) -> Option<i32> {
+        match self {
+            Self::Win(moves) => moves.map(|moves| moves as i32),
+            Self::Loss(moves) => moves.map(|moves| -(moves as i32)),
+            Self::Draw | Self::Margin(_) => None,
+        }
+    }
+}
+
+/// The value without its distance: `win`, `draw`, `loss` or `+4`.
+impl Display for Value {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Win(_) => formatter.write_str("win"),
+            Self::Draw => formatter.write_str("draw"),
+            Self::Loss(_) => formatter.write_str("loss"),
+            Self::Margin(margin) => write!(formatter, "{margin:+}"),
+        }
+    }
+}
+
+/// A move, what it is worth to the seat that makes it, and the play that is expected to follow.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Line {
+    /// Legal in this order, and never empty.
+    pub moves: Vec<Move>,
+    pub centipawns: i32,
+    pub value: Option<Value>,
+    /// Wins, draws and losses per thousand.
+    pub wdl: Option<[u32; 3]>,
+}
+
+impl Line {
+    pub fn of(action: Move, centipawns: i32) -> Self {
+        Self { moves: vec![action], centipawns, value: None, wdl: None }
+    }
+
+    pub fn proven(moves: Vec<Move>, value: Value) -> Self {
+        Self { moves, centipawns: value.centipawns(), value: Some(value), wdl: None }
+    }
+}
+
+/// The state of a search after a finished step.
+pub(crate) struct Report<'a> {
+    pub depth: u32,
+    pub selective_depth: u32,
+    pub nodes: u64,
+    pub elapsed: Duration,
+    /// Thousandths of the memory in use.
+    pub fullness: u32,
+    /// The best first.
+    pub lines: &'a [Line],
+}
+
+/// What a search tells its caller on the way. Only the caller's own thread reports.
+pub(crate) enum Event<'a> {
+    Progress(Report<'a>),
+    /// Something that the user should know.
+    Notice(&'a str),
+    /// Something that went wrong without stopping the search.
+    Fault(&'a str),
+}
