@@ -1,10 +1,16 @@
 //! A fast, strong engine for abstract board games.
+//!
+//! An [`Engine`] takes lines of the UGI protocol and answers through a callback, for any game in its [`Registry`].
+//! With default features off it needs no process, file or thread, and reads the time from a [`Clock`] of yours.
 
 mod engine;
 mod eval;
 mod game;
 mod games;
+mod protocol;
 mod search;
 
-pub use engine::Registry;
+#[cfg(feature = "process")]
+pub use engine::process::run;
+pub use engine::{Engine, Registry, Stopper};
 pub use search::Clock;

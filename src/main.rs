@@ -1,1 +1,5 @@
-fn main() {}
+//! The engine.
+
+fn main() -> std::process::ExitCode {
+    plyforge::run(plyforge::Registry::built_in())
+}

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::eval::Evaluation;
 use crate::game::{InputError, ReadFile, Spec, quoted, refuse};
 use crate::games::{BUILT_IN, Definition, Variant};
 
@@ -28,6 +29,27 @@ impl Registry {
         }
         let names: Vec<_> = self.definitions.iter().map(|definition| definition.name).collect();
         refuse!("unknown game {}; the games are {}", quoted(name), names.join(", "))
+    }
+
+    pub(crate) fn default_spec(&self) -> Spec {
+        Spec::named(self.definitions[0].name)
+    }
+
+    pub(crate) fn open_default(&self, name: &str) -> Result<Arc<dyn Variant>, InputError> {
+        self.open(&Spec::named(name), &|_| refuse!("default settings name no file"))
+    }
+
+    pub(crate) fn evaluations(&self, name: &str) -> Result<&'static [Evaluation], InputError> {
+        Ok(self.open_default(name)?.start().evaluations())
+    }
+
+    /// Every name that some game has an evaluation for.
+    pub(crate) fn evaluation_names(&self) -> Vec<&'static str> {
+        let evaluations = self.definitions.iter().flat_map(|game| self.evaluations(game.name).unwrap_or_default());
+        let mut names: Vec<_> = evaluations.map(|evaluation| evaluation.name).collect();
+        names.sort_unstable();
+        names.dedup();
+        names
     }
 
     pub(crate) fn open(&self, spec: &Spec, read: ReadFile) -> Result<Arc<dyn Variant>, InputError> {

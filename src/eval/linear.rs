@@ -68,8 +68,8 @@ pub(crate) trait Features: Game {
     /// The first is what `auto` means.
     const EVALUATIONS: &'static [Evaluation];
 
-    /// Gives the counts of `EVALUATIONS[evaluation]` in a settled, unfinished position, as `seat` sees them. With
-    /// two seats, the other seat's counts must be these negated.
+    /// Gives the counts of `EVALUATIONS[evaluation]` in a settled, unfinished position, as `seat` sees them. In
+    /// the first evaluation of a game for two, the other seat's counts must be these negated.
     fn features<C: Cpu>(&self, cpu: C, evaluation: usize, state: &Self::State, seat: Seat, sink: &mut impl Sink);
 }
 
@@ -93,6 +93,11 @@ impl Linear {
 
     pub fn from_file(evaluations: &[Evaluation], evaluation: usize, file: &WeightsFile) -> Result<Self, InputError> {
         Ok(Self::new(evaluation, &file.values(&evaluations[evaluation])?))
+    }
+
+    pub fn built_in(evaluations: &[Evaluation], evaluation: usize) -> Self {
+        Self::from_file(evaluations, evaluation, &evaluations[evaluation].built_in())
+            .expect("the tests read every built-in weights file")
     }
 
     /// A weight in `cp`.
@@ -140,5 +145,30 @@ impl Sink for Recorder {
         if count != 0 {
             self.0.push((term, f64::from(count) / f64::from(divisor)));
         }
+    }
+}
+
+/// Passes counts on as they are, or negated for the other of two seats.
+pub(crate) struct Signed<'a, S> {
+    sink: &'a mut S,
+    sign: i32,
+}
+
+impl<'a, S: Sink> Signed<'a, S> {
+    #[inline(always)]
+    pub fn new(sink: &'a mut S, positive: bool) -> Self {
+        Self { sink, sign: if positive { 1 } else { -1 } }
+    }
+}
+
+impl<S: Sink> Sink for Signed<'_, S> {
+    #[inline(always)]
+    fn add(&mut self, term: usize, count: i32) {
+        self.sink.add(term, self.sign * count);
+    }
+
+    #[inline(always)]
+    fn add_ratio(&mut self, term: usize, count: i32, divisor: i32) {
+        self.sink.add_ratio(term, self.sign * count, divisor);
     }
 }

@@ -3,7 +3,7 @@
 mod linear;
 mod weights;
 
-pub(crate) use linear::{Evaluation, Features, Linear, Recorder, Sink, Term, terms};
+pub(crate) use linear::{Evaluation, Features, Linear, Recorder, Signed, Sink, Term, terms};
 pub(crate) use weights::WeightsFile;
 
 use crate::game::{Cpu, Game, Seat};
@@ -12,8 +12,7 @@ use crate::game::{Cpu, Game, Seat};
 pub(crate) const MOST_CENTIPAWNS: i32 = 15_000;
 
 pub(crate) trait Evaluator<G: Game>: Sync {
-    /// How good a settled, unfinished position is for `seat`, in `cp`. With two seats, one's value is the other's
-    /// negated.
+    /// How good a settled, unfinished position is for `seat`, in `cp`.
     fn evaluate<C: Cpu>(&self, cpu: C, game: &G, state: &G::State, seat: Seat) -> i32;
 }
 

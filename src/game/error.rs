@@ -32,3 +32,12 @@ pub(crate) fn quoted(text: &str) -> String {
     let rest = if text.chars().nth(MOST_CHARACTERS).is_some() { "..." } else { "" };
     format!("'{shown}{rest}'")
 }
+
+/// The choice that `word` names in any letter case, or an error that lists them all.
+pub(crate) fn choose<T: Copy>(subject: &str, word: &str, choices: &[(&str, T)]) -> Result<T, InputError> {
+    if let Some(&(_, choice)) = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)) {
+        return Ok(choice);
+    }
+    let names: Vec<_> = choices.iter().map(|&(name, _)| name).collect();
+    refuse!("{subject} must be one of {}, not {}", names.join(", "), quoted(word))
+}

@@ -71,6 +71,10 @@ macro_rules! parameters {
             /// Everything off, so that the search gives the value of plain minimax.
             pub const PLAIN: Self = Self { $($name: 0,)* };
 
+            pub fn values(self) -> impl Iterator<Item = i32> {
+                [$(self.$name,)*].into_iter()
+            }
+
             /// Each parameter's name, allowed values and place.
             pub fn fields(&mut self) -> Vec<(&'static str, RangeInclusive<i32>, &mut i32)> {
                 vec![$((stringify!($name), $range, &mut self.$name),)*]
@@ -115,4 +119,10 @@ parameters! {
 impl Parameters {
     /// See [`Hints::ranking`].
     pub const URGENT: i32 = 2000;
+
+    /// Whether any rule that is on looks at the evaluation of a position before the horizon.
+    #[inline(always)]
+    pub fn needs_evaluation(&self) -> bool {
+        self.standing_depth | self.futility_depth | self.null_reduction != 0
+    }
 }

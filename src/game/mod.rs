@@ -11,7 +11,7 @@ pub(crate) mod text;
 use std::fmt::Debug;
 
 pub(crate) use cpu::{Cpu, Portable, dispatch};
-pub(crate) use error::{InputError, quoted, refuse};
+pub(crate) use error::{InputError, choose, quoted, refuse};
 pub(crate) use hints::{HISTORY_SLOTS, Hints, Parameters};
 pub(crate) use notation::{Notation, pack_runs, unpack_runs};
 pub(crate) use random::{Random, fold, mix};

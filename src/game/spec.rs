@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::{InputError, quoted, refuse, text};
+use super::{InputError, choose, quoted, refuse, text};
 
 /// Gives the bytes of a file that a user names. The core has no file access of its own, and a caller that must
 /// keep or replay a board file does so here.
@@ -19,6 +19,11 @@ pub(crate) struct Spec {
 
 impl Spec {
     const MOST_BYTES: usize = 8192;
+
+    /// A game with its default settings.
+    pub fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), settings: Vec::new() }
+    }
 
     pub fn get(&self, key: &str) -> Option<&str> {
         self.settings.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
@@ -51,12 +56,7 @@ impl Spec {
     }
 
     pub fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)], default: T) -> Result<T, InputError> {
-        let Some(value) = self.get(key) else { return Ok(default) };
-        if let Some(&(_, choice)) = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(value)) {
-            return Ok(choice);
-        }
-        let names: Vec<_> = choices.iter().map(|&(name, _)| name).collect();
-        refuse!("{key} must be one of {}, not {}", names.join(", "), quoted(value))
+        self.get(key).map_or(Ok(default), |value| choose(key, value, choices))
     }
 
     /// The decoded text of the file that a key names.

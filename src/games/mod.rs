@@ -1,9 +1,11 @@
 //! The built-in games, and the form in which the engine and the tools hold any game.
 
+mod baghchal;
 mod position;
 mod variant;
+mod yinsh;
 
 pub(crate) use position::{Position, Recorded};
 pub(crate) use variant::{Definition, Fixed, Setup, Variant};
 
-pub(crate) const BUILT_IN: &[Definition] = &[];
+pub(crate) const BUILT_IN: &[Definition] = &[yinsh::DEFINITION, baghchal::DEFINITION];

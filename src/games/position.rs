@@ -15,6 +15,7 @@ pub(crate) trait Position: Send + Sync {
     fn seats(&self) -> usize;
     fn seat(&self) -> Seat;
     fn is_settled(&self) -> bool;
+    fn plays_for_margin(&self) -> bool;
     fn key(&self) -> u64;
     /// One for each seat.
     fn scores(&self) -> Vec<i32>;
@@ -49,6 +50,18 @@ pub(crate) trait Position: Send + Sync {
 }
 
 impl dyn Position {
+    /// A perft that reports each first move with its own count.
+    pub fn divide(&self, depth: u32, bulk: bool, control: &Control, mut report: impl FnMut(&str, u64)) -> Option<u64> {
+        let Some(rest) = depth.checked_sub(1) else { return Some(1) };
+        self.legal_moves().into_iter().try_fold(0, |total, action| {
+            let mut next = self.duplicate();
+            next.play(action);
+            let count = next.perft(rest, bulk, control).filter(|_| !control.must_stop())?;
+            report(&self.write_move(action), count);
+            Some(total + count)
+        })
+    }
+
     /// Plays moves as a user writes them. After an error, those before the bad one have been played.
     pub fn play_words(&mut self, words: &[impl AsRef<str>]) -> Result<(), InputError> {
         for (number, word) in (1..).zip(words) {
@@ -111,6 +124,10 @@ impl<G: Player> Position for Recorded<G> {
 
     fn is_settled(&self) -> bool {
         self.game.is_settled(&self.state)
+    }
+
+    fn plays_for_margin(&self) -> bool {
+        self.game.plays_for_margin()
     }
 
     fn key(&self) -> u64 {

@@ -36,9 +36,15 @@ impl Signals {
         self.stopped.load(Relaxed)
     }
 
-    /// Time limits are counted, but not enforced, while a search ponders.
-    pub fn set_pondering(&self, pondering: bool) {
+    /// Makes ready for a new search. Time limits are counted, but not enforced, while it ponders.
+    pub fn reset(&self, pondering: bool) {
+        self.stopped.store(false, Relaxed);
         self.pondering.store(pondering, Relaxed);
+    }
+
+    #[cfg(feature = "process")]
+    pub fn end_pondering(&self) {
+        self.pondering.store(false, Relaxed);
     }
 
     pub fn is_pondering(&self) -> bool {
@@ -97,11 +103,6 @@ impl<'a> Control<'a> {
         self.is_on_the_clock() && self.soft.is_some_and(|soft| self.elapsed() >= soft.mul_f64(factor))
     }
 
-    /// Ends the search on every thread.
-    pub fn halt(&self) {
-        self.halted.store(true, Relaxed);
-    }
-
     pub fn must_stop(&self) -> bool {
         self.is_out_of_nodes() || self.is_interrupted(self.elapsed())
     }
@@ -123,23 +124,37 @@ impl<'a> Control<'a> {
         help: impl Fn(T) + Sync,
         lead: impl FnOnce() -> R,
     ) -> R {
-        const STACK_BYTES: usize = 8 << 20;
         let mut items = items.into_iter().peekable();
         if items.peek().is_none() {
             return lead();
         }
-        std::thread::scope(|scope| {
+        let result = std::thread::scope(|scope| {
             for item in items.take_while(|_| !self.must_stop()) {
-                let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-                if let Err(error) = thread.spawn_scoped(scope, || help(item)) {
+                if let Err(error) = helper_thread().spawn_scoped(scope, || help(item)) {
                     log::warn!("searching with fewer threads: {error}");
                     break;
                 }
             }
-            let result = lead();
-            self.halt();
-            result
-        })
+            let _halt = HaltOnDrop(self);
+            lead()
+        });
+        // Another searcher may take over with what is left of the limits.
+        self.halted.store(false, Relaxed);
+        result
+    }
+}
+
+/// A thread with stack enough for the deepest search.
+pub(crate) fn helper_thread() -> std::thread::Builder {
+    std::thread::Builder::new().stack_size(8 << 20)
+}
+
+/// Ends the helpers even if the leading thread panics, which would otherwise wait for them for ever.
+struct HaltOnDrop<'a>(&'a Control<'a>);
+
+impl Drop for HaltOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.halted.store(true, Relaxed);
     }
 }
 

@@ -22,6 +22,8 @@ pub(crate) struct Memory {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Contents {
+    /// The system has not handed out the pages yet.
+    Untouched,
     Zeros,
     Table,
     Tree,
@@ -37,20 +39,22 @@ impl Memory {
         let start = allocation.as_ptr().addr().wrapping_neg() % ALIGNMENT / 8;
         let used = start..start + bytes / 8;
         ask_for_huge_pages(&allocation[used.clone()]);
-        Ok(Self { allocation, used, contents: Contents::Zeros, searches: 0, notes: None })
+        Ok(Self { allocation, used, contents: Contents::Untouched, searches: 0, notes: None })
     }
 
-    /// Forgets all that searches have learned.
+    /// Forgets all that searches have learned. It also spares the next search the wait for untouched pages.
     pub fn clear(&mut self) {
         if self.contents != Contents::Zeros {
-            self.touch();
+            self.allocation[self.used.clone()].fill_with(AtomicU64::default);
         }
         (self.contents, self.searches, self.notes) = (Contents::Zeros, 0, None);
     }
 
-    /// Writes zeros to every page, which also spares the next search the wait for them.
-    pub fn touch(&mut self) {
-        self.allocation[self.used.clone()].fill_with(AtomicU64::default);
+    /// Like [`Self::clear`], but leaves untouched pages alone.
+    pub fn forget(&mut self) {
+        if self.contents != Contents::Untouched {
+            self.clear();
+        }
     }
 
     /// The table, for a new search.

@@ -1,0 +1,80 @@
+//! Answers about a position, for hosts and for people.
+
+use std::fmt::Write;
+
+use crate::eval::Linear;
+use crate::game::Outcome;
+use crate::games::Position;
+use crate::protocol::Query;
+
+pub(super) const HELP: &str = "\
+ugi | uci                      name the engine and list its options
+isready                        answer readyok
+setoption name N value V       set an option, such as: setoption name Game value baghchal
+uginewgame | ucinewgame        forget earlier searches and set the start position
+position startpos [moves M...] set the start position, and play moves from it
+position fen F [moves M...]    set any position, and play moves from it
+moves M...                     play on from the current position
+go [LIMITS]                    search: movetime MS, depth D, nodes N, p1time MS, p1inc MS (to p4), movestogo N,
+                               infinite, ponder, searchmoves M...
+go perft N                     count the sequences of N moves
+stop                           end the search and print its best move
+ponderhit                      turn a ponder into a normal search
+query Q                        ask for p1turn, gameover, result, turn, moves, fen or scores
+d                              draw the board
+eval                           show the evaluation term by term
+debug on | off                 write a log to standard error
+quit                           exit";
+
+pub(super) fn answer(query: Query, position: &dyn Position) -> String {
+    match query {
+        Query::FirstSeatsTurn => (position.seat() == 0).to_string(),
+        Query::GameOver => position.outcome().is_some().to_string(),
+        Query::Result => match position.outcome() {
+            None => "none".to_owned(),
+            Some(Outcome::Draw) => "draw".to_owned(),
+            Some(Outcome::Win(seat)) => format!("p{}win", seat + 1),
+        },
+        Query::Turn => (position.seat() + 1).to_string(),
+        Query::Moves => {
+            position.legal_moves().into_iter().map(|action| position.write_move(action)).collect::<Vec<_>>().join(" ")
+        }
+        Query::Fen => position.fen(),
+        Query::Scores => position.scores().iter().map(i32::to_string).collect::<Vec<_>>().join(" "),
+    }
+}
+
+fn status(position: &dyn Position) -> String {
+    let ending = position.ending().unwrap_or_default();
+    match position.outcome() {
+        None => format!("Seat {} is to act.", position.seat() + 1),
+        Some(Outcome::Draw) => format!("The game is drawn: {ending}."),
+        Some(Outcome::Win(seat)) => format!("Seat {} has won: {ending}.", seat + 1),
+    }
+}
+
+pub(super) fn board(position: &dyn Position) -> String {
+    let (diagram, scores) = (position.diagram(), answer(Query::Scores, position));
+    format!("{}\nFEN: {}\nScores: {scores}\n{}", diagram.trim_end(), position.fen(), status(position))
+}
+
+pub(super) fn evaluation(position: &dyn Position, evaluator: &Linear) -> String {
+    if position.outcome().is_some() {
+        return status(position);
+    }
+    if !position.is_settled() {
+        return "A turn is under way, and only positions between turns are evaluated.".to_owned();
+    }
+    let (evaluation, seat) = (&position.evaluations()[evaluator.evaluation], position.seat());
+    let names = evaluation.term_names();
+    let mut counts = vec![0.0; names.len()];
+    for (term, count) in position.features(evaluator.evaluation, seat) {
+        counts[term] += count;
+    }
+    let mut text = format!("{:<32}{:>10}{:>10}{:>10}\n", "term", "count", "weight", "cp");
+    for (term, (name, &count)) in names.iter().zip(&counts).enumerate().filter(|(_, (_, count))| **count != 0.0) {
+        let weight = evaluator.weight(term);
+        let _ = writeln!(text, "{name:<32}{count:>10.2}{weight:>10.2}{:>10.1}", count * weight);
+    }
+    format!("{text}Eval {} gives {} cp for seat {}.", evaluation.name, position.evaluate(evaluator, seat), seat + 1)
+}

@@ -1,0 +1,166 @@
+//! Long work that a command asks for. A job owns all that it needs, so any thread can run it.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use super::Options;
+use crate::game::{InputError, Move, quoted, refuse};
+use crate::games::Position;
+use crate::protocol::{Go, Info, Reply, Score};
+use crate::search::{Clock, Control, Event, GameClock, Limits, Memory, Report, Request, Settings, Signals};
+
+pub(crate) type Output<'a> = &'a (dyn Fn(Reply) + Sync);
+
+pub(crate) struct Job {
+    pub position: Box<dyn Position>,
+    pub work: Work,
+    pub memory: Arc<Mutex<Memory>>,
+    pub clock: Arc<dyn Clock>,
+    pub started: Duration,
+}
+
+pub(crate) enum Work {
+    Search(Box<Search>),
+    Perft(u32),
+}
+
+pub(crate) struct Search {
+    settings: Settings,
+    limits: Limits,
+    only: Vec<Move>,
+    /// Only `stop` brings its `bestmove`.
+    endless: bool,
+    names_ponder_move: bool,
+}
+
+impl Search {
+    /// Reports what is wrong with the command or the options, and makes the best of the rest.
+    pub fn prepare(go: &Go, options: &Options, position: &dyn Position, output: Output) -> Self {
+        let resolved = options.resolve(position);
+        let (only, bad_move) = read_search_moves(go, position);
+        let (clock, bad_clock) = match read_clock(go, options, position) {
+            Ok(clock) => (clock, None),
+            Err(fault) => (None, Some(fault)),
+        };
+        let mut limits = Limits {
+            depth: go.depth.map(|depth| depth.clamp(1, u32::MAX.into()) as u32),
+            nodes: go.nodes.filter(|&nodes| nodes > 0).map(|nodes| nodes as u64),
+            movetime: go.movetime.map(milliseconds),
+            clock,
+        };
+        let fault = go.fault.clone().or(bad_clock).or(bad_move);
+        let spent = [go.depth, go.nodes].into_iter().flatten().any(|limit| limit <= 0);
+        if spent || (fault.is_some() && limits.is_endless() && !go.infinite) {
+            limits.movetime = Some(Duration::ZERO);
+        }
+        fault.iter().chain(&resolved.misfits).for_each(|fault| output(Reply::error(fault)));
+        let limits = resolved.capped(limits);
+        let endless = go.infinite || limits.is_endless();
+        Self { settings: resolved.settings, limits, only, endless, names_ponder_move: options.ponder }
+    }
+}
+
+fn milliseconds(count: i64) -> Duration {
+    /// Thirty years, which leaves room to compute with.
+    const LONGEST: i64 = 1_000_000_000_000;
+    Duration::from_millis(count.clamp(0, LONGEST) as u64)
+}
+
+fn read_clock(go: &Go, options: &Options, position: &dyn Position) -> Result<Option<GameClock>, InputError> {
+    let seat = position.seat();
+    let Some(remaining) = go.times[seat] else {
+        if go.times.iter().chain(&go.increments).chain([&go.moves_to_go]).any(Option::is_some) {
+            refuse!("seat {0} is to act, but there is no p{0}time", seat + 1);
+        }
+        return Ok(None);
+    };
+    Ok(Some(GameClock {
+        remaining: milliseconds(remaining),
+        increment: milliseconds(go.increments[seat].unwrap_or(0)),
+        // Some hosts send zero for sudden death.
+        moves_to_go: go.moves_to_go.filter(|&moves| moves > 0).map(|moves| moves.min(u32::MAX.into()) as u32),
+        overhead: options.overhead,
+    }))
+}
+
+/// The legal ones, and the first fault.
+fn read_search_moves(go: &Go, position: &dyn Position) -> (Vec<Move>, Option<InputError>) {
+    let (mut moves, mut fault) = (Vec::new(), None);
+    for word in &go.search_moves {
+        match position.read_word(word) {
+            Ok(turn) => moves.extend(turn.first().copied().filter(|action| !moves.contains(action))),
+            Err(error) => fault = fault.or_else(|| Some(error.within(format!("searchmoves {}", quoted(word))))),
+        }
+    }
+    (moves, fault)
+}
+
+impl Job {
+    #[cfg(feature = "process")]
+    pub fn is_endless(&self) -> bool {
+        matches!(&self.work, Work::Search(search) if search.endless)
+    }
+
+    /// Does the work and gives its last line, which the caller may hold back. A stopped perft has none.
+    pub fn run(&self, signals: &Signals, output: Output) -> Option<Reply> {
+        match &self.work {
+            Work::Search(search) => Some(self.search(search, signals, output)),
+            Work::Perft(depth) => self.perft(*depth, signals, output),
+        }
+    }
+
+    fn search(&self, search: &Search, signals: &Signals, output: Output) -> Reply {
+        let position = &*self.position;
+        let listener = |event: Event| match event {
+            Event::Progress(report) => infos(position, &report).for_each(|info| output(Reply::Info(Box::new(info)))),
+            Event::Notice(text) => output(Reply::Notice(text.to_owned())),
+            Event::Fault(cause) => output(Reply::error(cause)),
+        };
+        let Search { settings, limits, only, .. } = search;
+        let (clock, started) = (&*self.clock, self.started);
+        let request = Request { settings, limits: *limits, only, signals, clock, started, listener: &listener };
+        log::debug!("searching with {:?} within {limits:?}", settings.searcher);
+        // A host that gets no move hangs, so even a fault of ours must end in one.
+        let moves = match catch_unwind(AssertUnwindSafe(|| position.search(&request, &mut self.memory.lock()))) {
+            Ok(lines) => lines.into_iter().next().map(|line| line.moves).unwrap_or_default(),
+            Err(_) => {
+                output(Reply::error("the search failed; playing the first legal move"));
+                self.memory.lock().clear();
+                only.iter().copied().chain(position.legal_moves()).take(1).collect()
+            }
+        };
+        let mut words = position.write_line(&moves).into_iter();
+        Reply::BestMove { best: words.next(), ponder: words.next().filter(|_| search.names_ponder_move) }
+    }
+
+    fn perft(&self, depth: u32, signals: &Signals, output: Output) -> Option<Reply> {
+        let control = Control::new(Limits::default(), 1, signals, &*self.clock, self.started);
+        let report = |word: &str, count: u64| output(Reply::Text(format!("{word}: {count}")));
+        let total = self.position.divide(depth, true, &control, report)?;
+        Some(Reply::Text(format!("Nodes searched: {total}")))
+    }
+}
+
+/// One `info` for each line of a report.
+fn infos<'a>(position: &'a dyn Position, report: &'a Report) -> impl Iterator<Item = Info> + 'a {
+    (1..).zip(report.lines).map(|(rank, line)| Info {
+        depth: Some(report.depth.into()),
+        selective_depth: Some(report.selective_depth.into()),
+        rank: Some(rank),
+        score: Some(line.value.and_then(|value| value.mate()).map_or(Score::Centipawns(line.centipawns), Score::Mate)),
+        exact: line.value.map(|value| value.to_string()),
+        wdl: line.wdl,
+        nodes: Some(report.nodes),
+        nodes_per_second: Some(per_second(report.nodes, report.elapsed)),
+        fullness: Some(report.fullness.into()),
+        milliseconds: Some(report.elapsed.as_millis() as u64),
+        moves: position.write_line(&line.moves),
+    })
+}
+
+pub(super) fn per_second(count: u64, elapsed: Duration) -> u64 {
+    (u128::from(count) * 1_000_000 / elapsed.as_micros().max(1)) as u64
+}

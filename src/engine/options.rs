@@ -1,0 +1,162 @@
+//! The options: their names, ranges and present values.
+
+use std::time::Duration;
+
+use super::{Host, Registry};
+use crate::eval::WeightsFile;
+use crate::game::{InputError, Spec, choose, quoted, refuse, text};
+use crate::protocol::OptionKind;
+use crate::search::{Level, Searcher};
+
+const EMPTY: &str = "<empty>";
+const AUTO: &str = "auto";
+
+const LEVELS: [(&str, Level); 5] = [
+    ("random", Level::Random),
+    ("easy", Level::Easy),
+    ("medium", Level::Medium),
+    ("hard", Level::Hard),
+    ("max", Level::Max),
+];
+
+const SEARCHERS: &[(&str, Option<Searcher>)] = &[
+    (AUTO, None),
+    ("alphabeta", Some(Searcher::AlphaBeta)),
+    ("bestreply", Some(Searcher::BestReply)),
+    ("minimax", Some(Searcher::Minimax)),
+    ("greedy", Some(Searcher::Greedy)),
+    ("random", Some(Searcher::Random)),
+];
+
+/// A numeric option.
+struct Spin {
+    name: &'static str,
+    default: i64,
+    least: i64,
+    most: i64,
+}
+
+const HASH: Spin = Spin { name: "Hash", default: 64, least: 1, most: 1 << 20 };
+const THREADS: Spin = Spin { name: "Threads", default: 1, least: 1, most: 256 };
+const LINES: Spin = Spin { name: "MultiPV", default: 1, least: 1, most: 1024 };
+const OVERHEAD: Spin = Spin { name: "Move Overhead", default: 10, least: 0, most: 60_000 };
+const SEED: Spin = Spin { name: "Seed", default: 0, least: 0, most: i64::MAX };
+
+impl Spin {
+    fn read(&self, value: &str) -> Result<u64, InputError> {
+        let Self { name, least, most, .. } = *self;
+        match value.parse() {
+            Ok(number) if (least..=most).contains(&number) => Ok(number as u64),
+            _ => refuse!("{name} must be a whole number from {least} to {most}, not {}", quoted(value)),
+        }
+    }
+
+    fn declaration(&self) -> (&'static str, OptionKind) {
+        (self.name, OptionKind::Spin { default: self.default, least: self.least, most: self.most })
+    }
+}
+
+/// `None` stands for `auto` or `<empty>`.
+#[derive(Clone)]
+pub(crate) struct Options {
+    pub game: Spec,
+    pub hash_mebibytes: usize,
+    pub threads: usize,
+    pub lines: usize,
+    pub ponder: bool,
+    pub overhead: Duration,
+    pub level: Level,
+    pub searcher: Option<Searcher>,
+    pub evaluation: Option<&'static str>,
+    pub weights: Option<WeightsFile>,
+    pub table_path: Option<String>,
+    pub seed: u64,
+}
+
+impl Options {
+    /// The defaults, without tables.
+    pub fn new(game: Spec) -> Self {
+        Self {
+            game,
+            hash_mebibytes: HASH.default as usize,
+            threads: THREADS.default as usize,
+            lines: LINES.default as usize,
+            ponder: false,
+            overhead: Duration::from_millis(OVERHEAD.default as u64),
+            level: Level::Max,
+            searcher: None,
+            evaluation: None,
+            weights: None,
+            table_path: None,
+            seed: SEED.default as u64,
+        }
+    }
+
+    pub fn declarations(registry: &Registry, host: &Host) -> Vec<(&'static str, OptionKind)> {
+        fn combo<T>(default: &'static str, choices: &[(&'static str, T)]) -> OptionKind {
+            OptionKind::Combo { default, choices: choices.iter().map(|choice| choice.0).collect() }
+        }
+        vec![
+            ("Game", OptionKind::Text(registry.default_spec().to_string())),
+            HASH.declaration(),
+            THREADS.declaration(),
+            LINES.declaration(),
+            ("Ponder", OptionKind::Check(false)),
+            OVERHEAD.declaration(),
+            ("Level", combo("max", &LEVELS)),
+            ("Search", combo(AUTO, SEARCHERS)),
+            ("Eval", combo(AUTO, &evaluations(registry))),
+            ("EvalFile", OptionKind::Text(EMPTY.to_owned())),
+            ("TablePath", OptionKind::Text(host.table_path.as_deref().unwrap_or(EMPTY).to_owned())),
+            SEED.declaration(),
+        ]
+    }
+
+    /// Checks a value on its own and keeps it. Whether it suits the game is judged when a search starts, so that
+    /// the order of options never matters.
+    pub fn set(&mut self, name: &str, value: &str, registry: &Registry, host: &Host) -> Result<(), InputError> {
+        match name.to_ascii_lowercase().as_str() {
+            "game" => self.game = value.parse()?,
+            "hash" => self.hash_mebibytes = HASH.read(value)? as usize,
+            "threads" => self.threads = THREADS.read(value)? as usize,
+            "multipv" => self.lines = LINES.read(value)? as usize,
+            "ponder" => self.ponder = choose("Ponder", value, &[("true", true), ("false", false)])?,
+            "move overhead" => self.overhead = Duration::from_millis(OVERHEAD.read(value)?),
+            "level" => self.level = choose("Level", value, &LEVELS)?,
+            "search" => self.searcher = choose("Search", value, SEARCHERS)?,
+            "eval" => self.evaluation = choose("Eval", value, &evaluations(registry))?,
+            "evalfile" => self.weights = read_path(value).map(|path| read_weights(path, registry, host)).transpose()?,
+            "tablepath" => self.table_path = read_path(value).map(str::to_owned),
+            "seed" => self.seed = SEED.read(value)?,
+            _ => refuse!("unknown option {}", quoted(name)),
+        }
+        Ok(())
+    }
+}
+
+fn evaluations(registry: &Registry) -> Vec<(&'static str, Option<&'static str>)> {
+    std::iter::once((AUTO, None))
+        .chain(registry.evaluation_names().into_iter().map(|name| (name, Some(name))))
+        .collect()
+}
+
+/// A path as it is typed or pasted, perhaps in quotes.
+fn read_path(value: &str) -> Option<&str> {
+    let path = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(value);
+    (!path.is_empty() && !path.eq_ignore_ascii_case(EMPTY)).then_some(path)
+}
+
+fn read_weights(path: &str, registry: &Registry, host: &Host) -> Result<WeightsFile, InputError> {
+    let text = text::decode(&host.read_file(path)?);
+    let checked = text.parse().and_then(|file: WeightsFile| {
+        let evaluations = registry.evaluations(&file.game)?;
+        if let Some(name) = &file.evaluation {
+            let Some(evaluation) = evaluations.iter().find(|evaluation| evaluation.name == name) else {
+                refuse!("{} has no evaluation {}", file.game, quoted(name));
+            };
+            file.values(evaluation)?;
+        }
+        Ok(file)
+    });
+    checked.map_err(|error| error.within(format!("EvalFile {}", quoted(path))))
+}

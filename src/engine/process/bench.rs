@@ -1,0 +1,89 @@
+//! `plyforge bench`: fixed searches on one thread. The node count is the same on every machine.
+
+use std::io::{Write, stdout};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use clap::Args;
+
+use super::system;
+use crate::engine::job::per_second;
+use crate::engine::{Host, Options, Registry};
+use crate::game::{Cpu, Spec, dispatch, mix};
+use crate::games::Position;
+use crate::search::{Event, Limits, Memory, Request, Signals};
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// Only this game. With settings, its start position is searched instead of the fixed ones
+    #[arg(long, value_name = "SPEC")]
+    game: Option<Spec>,
+}
+
+#[derive(Default)]
+struct Tally {
+    nodes: u64,
+    elapsed: Duration,
+    /// A hash of every search's node count, best move and score.
+    signature: u64,
+}
+
+pub(super) fn run(arguments: &Arguments, registry: &Registry, host: &Host) -> anyhow::Result<()> {
+    fn name<C: Cpu>(_: C) -> &'static str {
+        C::NAME
+    }
+    let specs = match &arguments.game {
+        Some(spec) => vec![spec.clone()],
+        None => registry.definitions().iter().map(|definition| Spec::named(definition.name)).collect(),
+    };
+    let mut memory = Memory::new(Options::new(registry.default_spec()).hash_mebibytes)?;
+    let (mut total, spinner) = (Tally::default(), system::spinner());
+    for spec in specs {
+        spinner.set_message(spec.to_string());
+        let mut tally = Tally::default();
+        for (position, limits) in cases(&spec, registry, host)? {
+            memory.clear();
+            search(&*position, &spec, limits, host, &mut memory, &mut tally);
+        }
+        let Tally { nodes, elapsed, signature } = tally;
+        let (speed, level) = (per_second(nodes, elapsed), dispatch!(|cpu| name(cpu)));
+        spinner.suspend(|| {
+            writeln!(stdout(), "{spec}: {nodes} nodes {speed} nps signature {signature:016x} on {level}")
+        })?;
+        (total.nodes, total.elapsed) = (total.nodes + nodes, total.elapsed + elapsed);
+    }
+    spinner.finish_and_clear();
+    Ok(writeln!(stdout(), "{} nodes {} nps", total.nodes, per_second(total.nodes, total.elapsed))?)
+}
+
+fn cases(spec: &Spec, registry: &Registry, host: &Host) -> anyhow::Result<Vec<(Box<dyn Position>, Limits)>> {
+    /// A depth that suits one board may take for ever on another.
+    const NODES_ON_OTHER_BOARDS: u64 = 2_000_000;
+    let open = |spec: &Spec| registry.open(spec, &|path| host.read_file(path));
+    let fixed = registry.definition(&spec.name)?.bench;
+    if *spec != Spec::named(&spec.name) || fixed.is_empty() {
+        return Ok(vec![(open(spec)?.start(), Limits { nodes: Some(NODES_ON_OTHER_BOARDS), ..Limits::default() })]);
+    }
+    let case = |&(spec, setup, depth): &(&str, &str, u32)| {
+        let (fen, moves) = setup.split_once(" moves ").unwrap_or((setup, ""));
+        let position = open(&spec.parse()?)?.position(Some(fen), &moves.split_whitespace().collect::<Vec<_>>())?;
+        Ok((position, Limits { depth: Some(depth), ..Limits::default() }))
+    };
+    fixed.iter().map(case).collect()
+}
+
+fn search(position: &dyn Position, spec: &Spec, limits: Limits, host: &Host, memory: &mut Memory, tally: &mut Tally) {
+    let settings = &Options::new(spec.clone()).resolve(position).settings;
+    let counted = AtomicU64::new(0);
+    let listener = &|event: Event| {
+        if let Event::Progress(report) = event {
+            counted.store(report.nodes, Relaxed);
+        }
+    };
+    let (signals, clock, started) = (&Signals::default(), &*host.clock, host.clock.now());
+    let lines = position.search(&Request { settings, limits, only: &[], signals, clock, started, listener }, memory);
+    tally.elapsed += clock.now().saturating_sub(started);
+    tally.nodes += counted.load(Relaxed);
+    let results = lines.iter().flat_map(|line| [line.moves[0].0.into(), line.centipawns as u64]);
+    tally.signature = results.chain([tally.nodes]).fold(tally.signature, |signature, value| mix(signature ^ value));
+}

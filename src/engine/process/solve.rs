@@ -1,0 +1,113 @@
+//! `plyforge solve`.
+
+use std::io::{Write, stderr, stdout};
+use std::time::Duration;
+
+use anyhow::ensure;
+use clap::Args;
+
+use super::{PositionArguments, system};
+use crate::engine::{Host, Options, Registry};
+use crate::game::Outcome;
+use crate::games::Position;
+use crate::search::{Event, Limits, Line, Memory, Request, Searcher, Settings, Signals, Value};
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    position: PositionArguments,
+    /// Find one best move only, which is quicker
+    #[arg(long)]
+    best: bool,
+    /// Give up after this many milliseconds
+    #[arg(long, value_name = "MS", default_value_t = 60_000)]
+    movetime: u64,
+    /// Set an engine option, such as Hash=1024 or TablePath=DIR
+    #[arg(long, value_name = "NAME=VALUE")]
+    option: Vec<String>,
+}
+
+pub(super) fn run(arguments: &Arguments, registry: &Registry, host: &Host) -> anyhow::Result<()> {
+    let position = arguments.position.position(registry, host)?;
+    ensure!(position.seats() == 2, "solve is for two seats, and this game has {}", position.seats());
+    if let Some(outcome) = position.outcome() {
+        return Ok(writeln!(stdout(), "value {}", describe(Some(final_value(&*position, outcome))))?);
+    }
+    let lines = solve(arguments, &*position, registry, host)?;
+    // One win decides the position. Anything less needs the value of every move that was asked for.
+    let decided = lines.iter().all(|line| line.value.is_some()) || matches!(lines[0].value, Some(Value::Win(_)));
+    let value = lines[0].value.filter(|_| decided);
+    writeln!(stdout(), "value {}", describe(value))?;
+    for line in &lines {
+        writeln!(stdout(), "{} {}", position.write_move(line.moves[0]), describe(line.value))?;
+    }
+    if lines.iter().any(|line| line.value.is_none()) {
+        let limit = arguments.movetime;
+        writeln!(stderr(), "This position is too large to finish in {limit} ms. --movetime allows more time.")?;
+    }
+    Ok(())
+}
+
+/// A line for each move that is asked for, the best first.
+fn solve(
+    arguments: &Arguments,
+    position: &dyn Position,
+    registry: &Registry,
+    host: &Host,
+) -> anyhow::Result<Vec<Line>> {
+    let mut options = Options { table_path: host.table_path.clone(), ..Options::new(arguments.position.game.clone()) };
+    for option in &arguments.option {
+        let (name, value) = option.split_once('=').unwrap_or((option, ""));
+        options.set(name, value, registry, host)?;
+    }
+    host.check_memory(options.hash_mebibytes, 0)?;
+    let moves = position.legal_moves();
+    let wanted = if arguments.best { 1 } else { moves.len() };
+    let resolved = options.resolve(position).settings;
+    let settings = &Settings { searcher: Searcher::AlphaBeta, lines: wanted, solving: true, ..resolved };
+
+    let spinner = system::spinner();
+    let listener = &|event: Event| match event {
+        Event::Progress(report) => {
+            let known = report.lines.iter().filter(|line| line.value.is_some()).count();
+            spinner.set_message(format!(
+                "depth {}, {} positions, {known} of {wanted} moves solved",
+                report.depth, report.nodes
+            ));
+        }
+        Event::Notice(text) | Event::Fault(text) => drop(spinner.suspend(|| writeln!(stderr(), "{text}"))),
+    };
+    let limits = Limits { movetime: Some(Duration::from_millis(arguments.movetime)), ..Limits::default() };
+    let (signals, clock, started) = (&Signals::default(), &*host.clock, host.clock.now());
+    let request = Request { settings, limits, only: &[], signals, clock, started, listener };
+    let mut lines = position.search(&request, &mut Memory::new(options.hash_mebibytes)?);
+    spinner.finish_and_clear();
+
+    for line in &mut lines {
+        // Where the margin counts, a bare win is only part of the answer.
+        line.value.take_if(|value| position.plays_for_margin() && !matches!(value, Value::Margin(_)));
+    }
+    let missing: Vec<_> =
+        moves.into_iter().filter(|&action| lines.iter().all(|line| line.moves[0] != action)).collect();
+    lines.extend(missing.into_iter().map(|action| Line::of(action, 0)));
+    lines.truncate(wanted);
+    Ok(lines)
+}
+
+fn final_value(position: &dyn Position, outcome: Outcome) -> Value {
+    let (seat, scores) = (position.seat(), position.scores());
+    match outcome {
+        _ if position.plays_for_margin() => Value::Margin(scores[seat] - scores[1 - seat]),
+        Outcome::Draw => Value::Draw,
+        Outcome::Win(winner) if winner == seat => Value::Win(Some(0)),
+        Outcome::Win(_) => Value::Loss(Some(0)),
+    }
+}
+
+fn describe(value: Option<Value>) -> String {
+    match value.map(|value| (value, value.mate())) {
+        Some((value, Some(moves))) => format!("{value} {}", moves.abs()),
+        Some((value, None)) => value.to_string(),
+        None => "unknown".to_owned(),
+    }
+}

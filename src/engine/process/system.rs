@@ -1,0 +1,61 @@
+//! The real machine: its clock, files, memory, log and terminal.
+
+use std::io::{self, Read};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use log::LevelFilter;
+use sysinfo::{MemoryRefreshKind, System};
+
+use crate::engine::Host;
+use crate::engine::host::MOST_FILE_BYTES;
+use crate::game::cpu;
+
+/// Applies the environment. Both programs call this first.
+pub(crate) fn prepare() {
+    let _ = env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("debug")).try_init();
+    set_debug(false);
+    if std::env::var_os("PLYFORGE_CPU").is_some_and(|level| level == "portable") {
+        cpu::use_portable_only();
+    }
+}
+
+/// `RUST_LOG`, where it is set, decides alone what is logged.
+pub(super) fn set_debug(on: bool) {
+    if std::env::var_os("RUST_LOG").is_none() {
+        log::set_max_level(if on { LevelFilter::Debug } else { LevelFilter::Warn });
+    }
+}
+
+pub(crate) fn host() -> Host {
+    let start = Instant::now();
+    Host { files: Some(Box::new(read_file)), free_memory, ..Host::new(Arc::new(move || start.elapsed())) }
+}
+
+/// Reads one byte past the limit at most, and never waits on a pipe or a device.
+fn read_file(path: &str) -> io::Result<Vec<u8>> {
+    if !std::fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    }
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(MOST_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn free_memory() -> Option<u64> {
+    let mut system = System::new();
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    let container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
+    Some(system.available_memory()).filter(|&bytes| bytes > 0).into_iter().chain(container).min()
+}
+
+/// A line of progress on standard error, shown only on a terminal and cleared when it is dropped.
+pub(super) fn spinner() -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {elapsed} {msg}").expect("the template is well formed");
+    let spinner = ProgressBar::new_spinner().with_style(style);
+    if !spinner.is_hidden() {
+        spinner.enable_steady_tick(Duration::from_millis(200));
+    }
+    spinner
+}

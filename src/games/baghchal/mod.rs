@@ -1,0 +1,21 @@
+//! Bagh-Chal: four tigers hunt twenty goats, which try to hem them in.
+
+mod evaluation;
+mod geometry;
+mod notation;
+mod player;
+mod rules;
+
+use super::{Definition, Fixed};
+
+pub(super) const DEFINITION: Definition = Definition {
+    name: "baghchal",
+    keys: &[],
+    open: |_, _| Ok(Fixed::variant(rules::BaghChal)),
+    bench: &[
+        ("baghchal", "startpos", 14),
+        ("baghchal", "1G1G1/1TTG1/1G1G1/TGGTG/GG3 g 10 0 0", 16),
+        ("baghchal", "1G1GT/1GGG1/T1G2/GT3/1GTG1 t 10 1 0", 16),
+        ("baghchal", "GTGTG/TGG1G/2TGG/GGGGG/GGGGG t 0 2 0", 20),
+    ],
+};

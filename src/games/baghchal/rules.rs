@@ -1,0 +1,178 @@
+//! The position, the moves, and the end of the game.
+
+use super::geometry::{JUMPS, Lines, NEIGHBOURS, POINTS, each_point};
+use crate::game::{Cpu, Game, MOST_SEATS, Move, Outcome, Portable, Seat, mix};
+
+pub(super) const GOATS: Seat = 0;
+pub(super) const TIGERS: Seat = 1;
+pub(super) const HERD: u8 = 20;
+pub(super) const GOATS_TO_WIN: u8 = 5;
+/// This many moves in a row without a drop or a capture are a draw.
+pub(super) const QUIET_LIMIT: u16 = 200;
+
+pub(crate) struct BaghChal;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct State {
+    pub(super) goats: u32,
+    pub(super) tigers: u32,
+    pub(super) in_hand: u8,
+    pub(super) taken: u8,
+    /// Moves since the last drop or capture.
+    pub(super) quiet: u16,
+    pub(super) tigers_to_move: bool,
+}
+
+impl State {
+    pub(super) const START: Self = Self {
+        goats: 0,
+        tigers: 1 | 1 << 4 | 1 << 20 | 1 << 24,
+        in_hand: HERD,
+        taken: 0,
+        quiet: 0,
+        tigers_to_move: false,
+    };
+
+    #[inline(always)]
+    pub(super) fn free(&self) -> u32 {
+        POINTS & !(self.goats | self.tigers)
+    }
+
+    #[inline(always)]
+    pub(super) fn trapped_tigers<C: Cpu>(&self, cpu: C) -> u32 {
+        let (lines, free) = (Lines(cpu), self.free());
+        self.tigers & !(lines.around(free) | lines.behind(free, self.goats))
+    }
+
+    /// The goats that a tiger could take now.
+    #[inline(always)]
+    pub(super) fn threatened_goats<C: Cpu>(&self, cpu: C) -> u32 {
+        self.goats & Lines(cpu).between(self.tigers, self.free())
+    }
+
+    #[inline(always)]
+    pub(super) fn can_move(&self) -> bool {
+        let (pieces, free) = (if self.tigers_to_move { self.tigers } else { self.goats }, self.free());
+        // A free point to the side settles nearly every case, and drops settle most of the rest.
+        let beside_free = (free << 5) | (free >> 5) | ((free << 1) & 0x1EF_7BDE) | ((free >> 1) & 0x0F7_BDEF);
+        pieces & beside_free != 0 || (!self.tigers_to_move && self.in_hand > 0) || self.can_move_when_crowded()
+    }
+
+    fn can_move_when_crowded(&self) -> bool {
+        if self.tigers_to_move {
+            self.trapped_tigers(Portable) != self.tigers
+        } else {
+            Lines(Portable).around(self.free()) & self.goats != 0
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn jumps<C: Cpu>(&self, cpu: C, mut visit: impl FnMut(Move)) {
+        for to in each_point(Lines(cpu).behind(self.tigers, self.goats) & self.free()) {
+            for from in each_point(JUMPS[to] & self.tigers) {
+                if self.goats >> from.midpoint(to) & 1 == 1 {
+                    visit(Step::jump(from, to));
+                }
+            }
+        }
+    }
+}
+
+/// A move taken apart. A drop comes from [`Self::HAND`].
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub from: usize,
+    pub to: usize,
+    pub jumps: bool,
+}
+
+impl Step {
+    pub const HAND: usize = 31;
+    const JUMP_FLAG: u16 = 1 << 10;
+
+    #[inline(always)]
+    pub fn plain(from: usize, to: usize) -> Move {
+        Move((from << 5 | to) as u16)
+    }
+
+    #[inline(always)]
+    pub fn jump(from: usize, to: usize) -> Move {
+        Move(Self::plain(from, to).0 | Self::JUMP_FLAG)
+    }
+
+    #[inline(always)]
+    pub fn of(Move(bits): Move) -> Self {
+        Self { from: usize::from(bits >> 5 & 31), to: usize::from(bits & 31), jumps: bits & Self::JUMP_FLAG != 0 }
+    }
+}
+
+impl Game for BaghChal {
+    type State = State;
+
+    #[inline(always)]
+    fn seats(&self) -> usize {
+        2
+    }
+
+    #[inline(always)]
+    fn seat(&self, state: &State) -> Seat {
+        if state.tigers_to_move { TIGERS } else { GOATS }
+    }
+
+    #[inline(always)]
+    fn outcome(&self, state: &State) -> Option<Outcome> {
+        if state.taken >= GOATS_TO_WIN {
+            Some(Outcome::Win(TIGERS))
+        } else if !state.can_move() {
+            Some(Outcome::Win(1 - self.seat(state)))
+        } else {
+            (state.quiet >= QUIET_LIMIT).then_some(Outcome::Draw)
+        }
+    }
+
+    #[inline(always)]
+    fn moves<C: Cpu>(&self, cpu: C, state: &State, mut visit: impl FnMut(Move)) {
+        let free = state.free();
+        if state.tigers_to_move {
+            state.jumps(cpu, &mut visit);
+            for from in each_point(state.tigers) {
+                each_point(NEIGHBOURS[from] & free).for_each(|to| visit(Step::plain(from, to)));
+            }
+        } else if state.in_hand > 0 {
+            each_point(free).for_each(|to| visit(Step::plain(Step::HAND, to)));
+        } else {
+            for to in each_point(free) {
+                each_point(NEIGHBOURS[to] & state.goats).for_each(|from| visit(Step::plain(from, to)));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn apply<C: Cpu>(&self, _cpu: C, state: &mut State, action: Move) {
+        let Step { from, to, jumps } = Step::of(action);
+        let (moved, drops) = ((1 << from | 1 << to) & POINTS, from == Step::HAND);
+        let by_tiger = if state.tigers_to_move { moved } else { 0 };
+        state.tigers ^= by_tiger;
+        state.goats ^= moved ^ by_tiger ^ (u32::from(jumps) << from.midpoint(to));
+        state.in_hand -= u8::from(drops);
+        state.taken += u8::from(jumps);
+        state.quiet = if drops | jumps { 0 } else { state.quiet + 1 };
+        state.tigers_to_move ^= true;
+    }
+
+    /// No two positions share a key: they fit 56 bits, and the mixing is one to one.
+    #[inline(always)]
+    fn key(&self, state: &State) -> u64 {
+        let rest = u64::from(state.in_hand) << 1 | u64::from(state.tigers_to_move);
+        mix(u64::from(state.goats) | u64::from(state.tigers) << 25 | rest << 50)
+    }
+
+    fn scores(&self, state: &State) -> [i32; MOST_SEATS] {
+        [state.trapped_tigers(Portable).count_ones() as i32, state.taken.into(), 0, 0]
+    }
+
+    #[inline(always)]
+    fn reversible_moves(&self, state: &State) -> usize {
+        state.quiet.into()
+    }
+}

@@ -1,0 +1,24 @@
+//! YINSH: rings leave markers and turn those that they cross, and five in a row remove a ring.
+
+mod axes;
+mod classic;
+mod fen;
+mod geometry;
+mod notation;
+mod player;
+mod reach;
+mod rules;
+mod tuned;
+
+use super::{Definition, Fixed};
+
+pub(super) const DEFINITION: Definition = Definition {
+    name: "yinsh",
+    keys: &["rows"],
+    open: |spec, _| Ok(Fixed::variant(rules::Yinsh { goal: spec.number("rows", 1..=3, 3)? })),
+    bench: &[
+        ("yinsh", "3B/B1BWWWW/5B2/9/10/4W4/10/9/8/7/B3 w move w", 10),
+        ("yinsh", "B2b/bWwbwww/4Wbww/6BWw/b6Bwb/4WBWww/8Bb/9/8/6b/b2b w move w", 11),
+        ("yinsh", "bwwb/b2BWwW/4bbbw/4Bbbww/b3Wwbwwb/4wbwbw/5BBwwb/5Bbbb/6W1/5bb/b2b w move w", 12),
+    ],
+};

@@ -1,0 +1,156 @@
+//! How the shared search should treat YINSH, and the levels.
+
+use super::axes::Axes;
+use super::geometry::{axis_of, between, each_point, only, size};
+use super::reach::{Prospects, across, each_ring, shared};
+use super::rules::{MARKERS, Phase, State, Yinsh, ends, join};
+use super::{classic, tuned};
+use crate::eval::{Evaluation, Evaluator, Features, Signed, Sink};
+use crate::game::{Cpu, Hints, Move, Parameters, Portable, Random, Seat};
+use crate::search::{Level, Line, Memory, Plan, Player, Searcher, Task};
+
+const CLASSIC: usize = 1;
+
+impl Features for Yinsh {
+    const EVALUATIONS: &'static [Evaluation] = &[tuned::EVALUATION, classic::EVALUATION];
+
+    #[inline(always)]
+    fn features<C: Cpu>(&self, cpu: C, evaluation: usize, state: &State, seat: Seat, sink: &mut impl Sink) {
+        if evaluation == CLASSIC {
+            classic::count(cpu, state, seat, sink);
+        } else {
+            self.tuned(cpu, state, &mut Signed::new(sink, seat == state.side()));
+        }
+    }
+}
+
+impl Hints for Yinsh {
+    const HAS_FORCING_MOVES: bool = true;
+
+    fn parameters(&self) -> Parameters {
+        Parameters {
+            aspiration: 20,
+            quiescence: 0,
+            sorting_depth: 3,
+            standing_depth: 5,
+            standing_margin: 45,
+            futility_depth: 2,
+            futility_margin: 110,
+            late_move_depth: 4,
+            late_move_count: 8,
+            reduction: 50,
+            reduction_base: 70,
+            full_moves: 2,
+            null_reduction: 0,
+            unknown_depth: 0,
+            width: 0,
+        }
+    }
+
+    /// Moves that fill a gap in a row come first, then those that turn the most enemy markers.
+    #[inline(always)]
+    fn ranking<C: Cpu>(&self, cpu: C, state: &State) -> impl Fn(Move) -> i32 {
+        const TURNED_MARKER: i32 = 300;
+        let (own, enemy) = (state.markers[state.side()], state.markers[1 - state.side()]);
+        let gaps =
+            if state.phase == Phase::Move { across(Axes::spread(cpu, own).gaps().all().split()) } else { [0; 3] };
+        #[inline(always)]
+        move |action| {
+            let (from, to) = ends(action);
+            let crossed = between(from, to);
+            let completes = gaps[axis_of(from, to)] & (only(from) | (crossed & enemy)) != 0;
+            let gain = TURNED_MARKER * (size(crossed & enemy) - size(crossed & own));
+            if completes { Parameters::URGENT + 1000 + gain / 4 } else { gain.min(Parameters::URGENT - 1) }
+        }
+    }
+
+    /// The moves that make a row.
+    #[inline(always)]
+    fn forcing_moves<C: Cpu>(&self, cpu: C, state: &State, mut visit: impl FnMut(Move)) {
+        let (side, prospects) = (state.side(), Prospects::of(cpu, state, state.side()));
+        let across_lines = shared(across(prospects.own.gaps().all().split()), prospects.gains().split());
+        if across_lines == 0 && prospects.rows_in_line().is_empty() {
+            return;
+        }
+        let markers = state.markers[0] | state.markers[1];
+        each_ring(
+            cpu,
+            state,
+            state.rings[side],
+            #[inline(always)]
+            |from, landings| {
+                for to in each_point(landings) {
+                    let own = state.markers[side] ^ (between(from, to) & markers) ^ only(from);
+                    if !Axes::spread(cpu, own).fives().is_empty() {
+                        visit(join(from, to));
+                    }
+                }
+            },
+        );
+    }
+
+    /// No two ring moves share a slot: a line is too short to hold both a step and the same step less ten.
+    #[inline(always)]
+    fn history_slot(&self, _state: &State, action: Move) -> usize {
+        static CODES: [u8; 256] = {
+            let (mut codes, mut index) = ([0; 256], 0);
+            while index < 3 * 9 {
+                let (axis, length) = (index / 9, index % 9 + 1);
+                let difference = super::geometry::STEPS[axis] * length;
+                codes[difference] = (9 * axis + length) as u8;
+                codes[256 - difference] = (9 * axis + 10 - length) as u8;
+                index += 1;
+            }
+            codes
+        };
+        let (from, to) = ends(action);
+        32 * from + usize::from(CODES[to.wrapping_sub(from) % 256])
+    }
+
+    #[inline(always)]
+    fn skip_turn(&self, state: &mut State) -> bool {
+        // Near the last marker, having to move can lose.
+        let harmless = state.phase == Phase::Move && state.marker_count < MARKERS - 6;
+        state.black_acts ^= harmless;
+        state.black_moves_next ^= harmless;
+        harmless
+    }
+
+    fn moves_to_go(&self, state: &State) -> u32 {
+        match state.phase {
+            // Depth tells little about a placement.
+            Phase::Place => 80,
+            Phase::Move => 8 + u32::from(MARKERS - state.marker_count) / 3,
+            Phase::Row | Phase::Ring => 40,
+        }
+    }
+}
+
+impl Player for Yinsh {
+    const NAME: &'static str = "yinsh";
+
+    fn plan(&self, level: Level) -> Plan {
+        match level {
+            Level::Random | Level::Easy => Plan::classic("classic", 1),
+            Level::Medium => Plan::classic("classic", 3),
+            Level::Hard => Plan { evaluation: Some("tuned"), depth: Some(5), ..Plan::of(Searcher::AlphaBeta) },
+            Level::Max => Plan::of(Searcher::AlphaBeta),
+        }
+    }
+
+    /// The classic player places its rings by rule.
+    fn answer(&self, task: &Task<Self>, _memory: &mut Memory) -> Option<Vec<Line>> {
+        let (state, settings) = (&task.root, task.settings);
+        if state.phase != Phase::Place
+            || settings.evaluator.evaluation != CLASSIC
+            || settings.solving
+            || settings.lines > 1
+        {
+            return None;
+        }
+        let action = classic::placement(state, &task.moves, &mut Random::new(settings.seed));
+        let lines = vec![Line::of(action, settings.evaluator.evaluate(Portable, self, state, state.side()))];
+        task.report(1, 1, 0, &lines);
+        Some(lines)
+    }
+}

@@ -1,0 +1,123 @@
+//! Iterative deepening, aspiration windows, and the decision to search no deeper.
+
+use super::root::RootMove;
+use super::{Window, Worker};
+use crate::game::{Cpu, Move};
+use crate::search::score::{self, INFINITE, MOST_PLIES};
+use crate::search::{Line, Player, Searcher};
+
+const MOST_DEPTH: u32 = MOST_PLIES as u32 - 8;
+/// Scores at lower depths jump too much for a narrow window.
+const ASPIRATION_DEPTH: u32 = 4;
+
+/// Judges from the depths so far what share of the average time for a move may pass before no new depth is begun.
+#[derive(Default)]
+struct Pace {
+    latest: Option<(Move, i32)>,
+    /// Recent changes of the best move, each counting half as much a depth later.
+    changes: f64,
+}
+
+impl Pace {
+    /// The next depth takes about as long as all before it.
+    const SETTLED_SHARE: f64 = 0.55;
+    /// A drop of this many `cp` buys half as much time again.
+    const WORRYING_DROP: f64 = 100.0;
+
+    fn share(&mut self, best: &RootMove) -> f64 {
+        let (action, score) = self.latest.replace((best.action, best.score)).unwrap_or((best.action, best.score));
+        self.changes = self.changes / 2.0 + f64::from(action != best.action);
+        let worry = (f64::from(score - best.score) / Self::WORRYING_DROP).clamp(0.0, 1.0);
+        Self::SETTLED_SHARE * (1.0 + self.changes / 2.0) * (1.0 + worry / 2.0)
+    }
+}
+
+impl<G: Player, C: Cpu> Worker<'_, G, C> {
+    /// Searches ever deeper until a limit is reached. Thread 0 reports; the others only fill the table.
+    pub(super) fn deepen(&mut self, thread: usize) -> Vec<Line> {
+        let (task, leads) = (self.task, thread == 0);
+        // Even with no time at all, the move is the best at one turn.
+        self.meter.uninterruptible = leads;
+        let candidates = self.root_moves();
+        let (mut moves, wanted) = (candidates.clone(), task.wanted_lines().min(candidates.len()));
+        let most_depth = if task.settings.searcher == Searcher::Greedy { 1 } else { MOST_DEPTH };
+        let mut lines = vec![Line::of(moves[0].action, 0)];
+        let mut pace = Pace::default();
+        // Helpers that skip different depths run ahead of the leader, and of each other.
+        let skips = |depth: u32| !leads && depth > 1 && (depth as usize + thread / 2).is_multiple_of(2 + thread % 2);
+        for depth in
+            (1..=task.control.limits.depth.unwrap_or(u32::MAX).clamp(1, most_depth)).filter(|&depth| !skips(depth))
+        {
+            if self.mode.plain {
+                // Of equal moves the first wins, and that must be up to the Seed alone.
+                moves.clone_from(&candidates);
+            }
+            self.search_depth(&mut moves, wanted, depth);
+            self.meter.uninterruptible = false;
+            if self.meter.is_stopped() {
+                if leads && wanted == 1 && !self.mode.plain && moves[0].action != lines[0].moves[0] {
+                    lines = self.best_lines(&moves, 1);
+                    self.report((depth - 1).max(1), &lines);
+                }
+                break;
+            }
+            if leads {
+                lines = self.best_lines(&moves, wanted);
+                self.report(depth, &lines);
+                let out_of_time = task.is_forced() || task.control.is_past_soft_limit(pace.share(&moves[0]));
+                if out_of_time || self.is_decided(&moves, wanted, depth) {
+                    break;
+                }
+            }
+        }
+        lines
+    }
+
+    fn root_moves(&mut self) -> Vec<RootMove> {
+        let mut moves = self.task.moves.clone();
+        if self.mode.parameters.width > 0 {
+            let node = self.root_node(&self.task.root, 1, Window::FULL);
+            let kept = self.select_among(&node, &moves);
+            moves.retain(|action| kept.contains(action));
+        }
+        moves.into_iter().map(RootMove::new).collect()
+    }
+
+    /// Searches within a window around the last score, and widens it until the score lies inside.
+    fn search_depth(&mut self, moves: &mut [RootMove], wanted: usize, depth: u32) {
+        let (expected, mut margin) = (moves[0].score, self.mode.parameters.aspiration);
+        let mut window = Window::FULL;
+        if margin > 0 && wanted == 1 && depth >= ASPIRATION_DEPTH && !score::is_decisive(expected) {
+            window = Window { alpha: expected - margin, beta: expected + margin };
+        }
+        // Exact scores for all moves cost little at one turn, and sort them for the depths to come.
+        let wanted = if depth == 1 && !self.mode.plain { moves.len() } else { wanted };
+        self.deepest_ply = 0;
+        loop {
+            self.search_root(moves, wanted, depth as i32, window);
+            let score = moves[0].score;
+            margin = if score::is_decisive(score) { 2 * INFINITE } else { 2 * margin };
+            match score {
+                _ if self.meter.is_stopped() => return,
+                _ if score <= window.alpha => window.alpha = (score.min(window.alpha) - margin).max(-INFINITE),
+                _ if score >= window.beta => window.beta = (score + margin).min(INFINITE),
+                _ => return,
+            }
+        }
+    }
+
+    /// Whether more depth can change nothing. A depth that was asked for is always reached.
+    fn is_decided(&self, moves: &[RootMove], wanted: usize, depth: u32) -> bool {
+        // Reductions may hide a quicker win, but not from a search twice as deep as the win is long.
+        let certain = |distance| depth >= if self.mode.parameters.reduction > 0 { 2 * distance } else { distance };
+        let mated = moves[..wanted].iter().all(|root_move| score::distance(root_move.score).is_some_and(certain));
+        let known = |root_move: &RootMove| root_move.complete || score::distance(root_move.score).is_some_and(certain);
+        self.task.control.limits.depth.is_none() && (mated || moves.iter().all(known))
+    }
+
+    fn report(&mut self, depth: u32, lines: &[Line]) {
+        self.meter.flush();
+        let fullness = if self.mode.exhaustive { 0 } else { self.table.fullness() };
+        self.task.report(depth, depth.max(self.deepest_ply as u32), fullness, lines);
+    }
+}

@@ -1,0 +1,64 @@
+//! The guesses that spare work: which positions and moves are skipped, and which are searched less deeply.
+
+use super::node::Node;
+use super::{Window, Worker};
+use crate::game::Cpu;
+use crate::search::Player;
+use crate::search::score::{is_decisive, is_loss};
+
+impl<G: Player, C: Cpu> Worker<'_, G, C> {
+    /// A score of at least beta, if the position is so good that its moves need no search.
+    #[inline(always)]
+    pub(super) fn score_without_moves(&mut self, node: &Node<G::State>) -> Option<i32> {
+        let Node { depth, evaluation, window, .. } = *node;
+        let parameters = &self.mode.parameters;
+        if evaluation < window.beta || is_decisive(window.beta) {
+            return None;
+        }
+        if depth <= parameters.standing_depth && evaluation - parameters.standing_margin * depth >= window.beta {
+            self.guesses += 1;
+            return Some(evaluation);
+        }
+        let mut skipped = *node.state;
+        if parameters.null_reduction > 0 && depth > 1 && self.game.skip_turn(&mut skipped) {
+            let depth = (depth - 1 - parameters.null_reduction - depth / 4).max(0);
+            self.guesses += 1;
+            self.strayed[node.ply + 1] = self.strayed[node.ply];
+            let score = self.descend(node.side, &skipped, depth, node.ply + 1, Window::above(window.beta - 1));
+            // A win that follows a move that does not exist is no win.
+            return (score >= window.beta).then_some(if is_decisive(score) { window.beta } else { score });
+        }
+        None
+    }
+
+    /// Whether the quiet moves from `place` on are left out. While only losses are known, none is, so that a loss
+    /// is always a proven one.
+    #[inline(always)]
+    pub(super) fn skips_quiet_moves(&self, node: &Node<G::State>, place: usize, best_score: i32, alpha: i32) -> bool {
+        let (parameters, depth) = (&self.mode.parameters, node.depth);
+        let late = depth <= parameters.late_move_depth && place as i32 > parameters.late_move_count + depth * depth;
+        let futile =
+            depth <= parameters.futility_depth && node.evaluation + parameters.futility_margin * depth <= alpha;
+        (late || futile) && !is_loss(best_score) && !is_decisive(alpha) && !node.window.is_principal()
+    }
+
+    /// The turns taken off the first search of a quiet move. It leaves at least one.
+    #[inline(always)]
+    pub(super) fn reduction(&self, node: &Node<G::State>, place: usize) -> i32 {
+        let parameters = &self.mode.parameters;
+        if parameters.reduction == 0 || place as i32 <= parameters.full_moves {
+            return 0;
+        }
+        let scaled = (parameters.reduction * logarithm(node.depth as u32) * logarithm(place as u32)) >> 16;
+        let turns = (parameters.reduction_base + scaled) / 100 - i32::from(node.window.is_principal());
+        turns.min(node.depth - 2).max(0)
+    }
+}
+
+/// About 256 ln(value), in whole numbers so that every machine searches alike.
+#[inline(always)]
+fn logarithm(value: u32) -> i32 {
+    let value = value.clamp(1, 255);
+    let doublings = value.ilog2();
+    ((((doublings << 8) + ((value << 8) >> doublings) - 256) * 177) >> 8) as i32
+}

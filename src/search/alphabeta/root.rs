@@ -1,0 +1,74 @@
+//! One pass over the root's moves, which keeps as many exact lines as are wanted.
+
+use super::node::Node;
+use super::{Window, Worker};
+use crate::game::{Cpu, Move};
+use crate::search::score::{self, INFINITE};
+use crate::search::{Line, Player};
+
+#[derive(Clone)]
+pub(super) struct RootMove {
+    pub action: Move,
+    /// Exact for the wanted lines, and no more than a bound for the rest.
+    pub score: i32,
+    /// What is expected to follow.
+    continuation: Vec<Move>,
+    /// The score rests on finished games alone.
+    pub complete: bool,
+}
+
+impl RootMove {
+    pub fn new(action: Move) -> Self {
+        Self { action, score: -INFINITE, continuation: Vec::new(), complete: false }
+    }
+}
+
+impl<G: Player, C: Cpu> Worker<'_, G, C> {
+    pub(super) fn root_node<'s>(&self, state: &'s G::State, depth: i32, window: Window) -> Node<'s, G::State> {
+        Node { state, side: 1, settled: self.game.is_settled(state), depth, ply: 0, window, evaluation: 0 }
+    }
+
+    /// Brings the `wanted` best moves to the front, the best first. A move passes another only by beating it, so
+    /// the order is sound even if the search stops half-way.
+    pub(super) fn search_root(&mut self, moves: &mut [RootMove], wanted: usize, depth: i32, window: Window) {
+        self.cpu.run(
+            #[inline(always)]
+            move || {
+                let node = self.root_node(&self.task.root, depth, window);
+                for index in 0..moves.len() {
+                    let among_wanted = index < wanted;
+                    let alpha = if among_wanted { window.alpha } else { window.alpha.max(moves[wanted - 1].score) };
+                    let Some(next) = self.make(node.state, moves[index].action) else { return };
+                    let (place, guesses) = (if among_wanted { 1 } else { index + 1 }, self.guesses);
+                    let score = self.search_move(&node, &next, place, node.settled, Window { alpha, ..window });
+                    if self.meter.is_stopped() {
+                        return;
+                    }
+                    (moves[index].score, moves[index].complete) = (score, self.guesses == guesses);
+                    if score > alpha {
+                        moves[index].continuation.clone_from(&self.lines[1]);
+                        let rank = moves[..index].iter().take(wanted).take_while(|other| other.score >= score).count();
+                        moves[rank..=index].rotate_right(1);
+                    }
+                    if score >= window.beta {
+                        return;
+                    }
+                }
+            },
+        );
+    }
+
+    /// The best lines as they are reported.
+    pub(super) fn best_lines(&self, moves: &[RootMove], wanted: usize) -> Vec<Line> {
+        // A lone line stands for the position, so the other moves' bounds must be proven too.
+        let all_complete = moves.iter().all(|root_move| root_move.complete);
+        let line = |root_move: &RootMove| {
+            let played = std::iter::once(root_move.action).chain(root_move.continuation.iter().copied()).collect();
+            let complete = root_move.complete && (all_complete || wanted > 1);
+            let mut line = score::line(self.game, played, root_move.score, complete);
+            line.value.take_if(|_| self.mode.is_selective());
+            line
+        };
+        moves[..wanted].iter().map(line).collect()
+    }
+}

@@ -1,0 +1,41 @@
+//! Finds repetition between the root and the position being searched.
+
+use super::{Player, Task};
+use crate::game::Game;
+
+/// The keys on the way from the root.
+pub(super) struct Path {
+    keys: Vec<u64>,
+    /// Positions that the game has already seen twice.
+    seen_twice: Vec<u64>,
+}
+
+impl Path {
+    /// `plies` bounds the distance from the root.
+    pub fn new<G: Player>(task: &Task<G>, plies: usize) -> Self {
+        let recent = &task.earlier[task.earlier.len().saturating_sub(task.game.reversible_moves(&task.root))..];
+        let seen_twice =
+            (0..recent.len()).filter(|&at| recent[..at].contains(&recent[at])).map(|at| recent[at]).collect();
+        let mut keys = vec![0; plies + 1];
+        keys[0] = task.game.key(&task.root);
+        Self { keys, seen_twice }
+    }
+
+    /// Call this before searching the moves of the position at `ply`.
+    #[inline(always)]
+    pub fn enter(&mut self, ply: usize, key: u64) {
+        self.keys[ply] = key;
+    }
+
+    /// Whether the position counts as drawn. What was worth repeating once within a search is worth repeating
+    /// again, so that is enough.
+    #[inline(always)]
+    pub fn repeats<G: Game>(&self, game: &G, state: &G::State, ply: usize) -> bool {
+        let reversible = game.reversible_moves(state);
+        if reversible < 2 {
+            return false;
+        }
+        let key = game.key(state);
+        self.keys[ply.saturating_sub(reversible)..ply].iter().chain(&self.seen_twice).any(|&earlier| earlier == key)
+    }
+}
