@@ -1,0 +1,66 @@
+//! The evaluations: the classic players' two counts, their sum, and a tuned one.
+
+mod race;
+#[cfg(test)]
+mod tests;
+mod tuned;
+
+use super::bits::ones;
+use super::board::{Annexation, State};
+use crate::eval::{Evaluation, Features, Sink, Term};
+use crate::game::{Cpu, Game, Seat};
+
+const AREA: Term = Term { name: "area", size: 1 };
+const FRONTIER: Term = Term { name: "frontier", size: 1 };
+
+const TUNED: usize = 0;
+const CLASSIC: usize = 1;
+const AREA_ALONE: usize = 2;
+
+impl<const BLOCKS: usize> Features for Annexation<BLOCKS> {
+    const EVALUATIONS: &'static [Evaluation] = &[
+        tuned::EVALUATION,
+        Evaluation { name: "classic", terms: &[AREA, FRONTIER], weights: include_str!("../weights/classic.txt") },
+        Evaluation { name: "area", terms: &[AREA], weights: include_str!("../weights/area.txt") },
+        Evaluation { name: "frontier", terms: &[FRONTIER], weights: include_str!("../weights/frontier.txt") },
+    ];
+
+    /// Not inlined: one copy for each processor level serves every searcher.
+    #[inline(never)]
+    fn features<C: Cpu>(&self, cpu: C, evaluation: usize, state: &Self::State, seat: Seat, sink: &mut impl Sink) {
+        cpu.run(
+            #[inline(always)]
+            || match evaluation {
+                TUNED if self.seats() == 2 => self.duel_features(state, seat, sink),
+                TUNED => self.crowd_features(state, seat, sink),
+                CLASSIC => {
+                    sink.add(0, self.margin(state, seat));
+                    sink.add(1, self.frontier_margin(state, seat));
+                }
+                AREA_ALONE => sink.add(0, self.margin(state, seat)),
+                _ => sink.add(0, self.frontier_margin(state, seat)),
+            },
+        );
+    }
+}
+
+impl<const BLOCKS: usize> Annexation<BLOCKS> {
+    /// The free cells that share a side with the seat's territory, less the most that any other seat has.
+    fn frontier_margin(&self, state: &State<BLOCKS>, seat: Seat) -> i32 {
+        let others = (0..self.seats()).filter(|&other| other != seat);
+        self.neighbouring_cells(state, seat)
+            - others.map(|other| self.neighbouring_cells(state, other)).max().unwrap_or(0)
+    }
+
+    fn neighbouring_cells(&self, state: &State<BLOCKS>, seat: Seat) -> i32 {
+        let touches = |&&cell: &&usize| self.layout.neighbours(cell).iter().any(|&next| self.holds(state, seat, next));
+        let mut count = 0;
+        for (word, &members) in state.frontier(seat).words().iter().enumerate() {
+            for place in ones(members) {
+                let cells = &self.patches.regions[word * 64 + place].cells;
+                count += if cells.len() == 1 { 1 } else { cells.iter().filter(touches).count() };
+            }
+        }
+        count as i32
+    }
+}

@@ -1,0 +1,61 @@
+//! Who reaches each free region first, if the seats take turns to spread one step in every direction.
+
+use super::super::bits::{Bits, ones};
+use super::super::board::{Annexation, State};
+use crate::game::Game;
+
+/// In each array, the seat to act comes first and the others follow in turn.
+pub(super) struct Race<const BLOCKS: usize, const SEATS: usize> {
+    /// The regions that each seat reaches first.
+    pub won: [Bits<BLOCKS>; SEATS],
+    /// The regions that the next seat would have reached on its very next step.
+    pub narrow: Bits<BLOCKS>,
+    /// The regions that touch what another seat holds or wins.
+    pub border: Bits<BLOCKS>,
+    /// The regions that are reached in the first few rounds.
+    pub near: Bits<BLOCKS>,
+}
+
+const NEAR_ROUNDS: usize = 3;
+
+impl<const BLOCKS: usize, const SEATS: usize> Race<BLOCKS, SEATS> {
+    /// `frontiers` may hold more seats than the game has, if theirs are empty. The seat to act must wait a round
+    /// for the regions in `blocked`.
+    #[inline(always)]
+    pub fn run(
+        game: &Annexation<BLOCKS>,
+        state: &State<BLOCKS>,
+        frontiers: &[Bits<BLOCKS>; SEATS],
+        blocked: &Bits<BLOCKS>,
+    ) -> Self {
+        let seats = if SEATS == 2 { SEATS } else { game.seats().min(SEATS) };
+        let mut race = Self { won: [Bits::EMPTY; SEATS], narrow: Bits::EMPTY, border: Bits::EMPTY, near: state.free };
+        let (mut met, mut open, mut layer) = (*frontiers, state.free, Bits::EMPTY);
+        met[0] &= !*blocked;
+        for round in 0.. {
+            let mut moved = 0;
+            for (met, won) in met.iter_mut().zip(&mut race.won).take(seats) {
+                race.narrow |= layer & *met;
+                layer = *met & open;
+                open &= !layer;
+                *won |= layer;
+                let occupied = layer.occupied_words();
+                for word in ones(occupied) {
+                    game.graph.add_neighbours(word, layer.words()[word], met);
+                }
+                moved |= occupied;
+            }
+            if round == 0 {
+                met[0] |= frontiers[0];
+            } else if moved == 0 {
+                break;
+            } else if round + 1 == NEAR_ROUNDS {
+                race.near &= !open;
+            }
+        }
+        for (met, won) in met.iter().zip(&race.won) {
+            race.border |= *met & state.free & !*won;
+        }
+        race
+    }
+}

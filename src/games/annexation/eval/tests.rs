@@ -1,0 +1,72 @@
+use super::super::bits::Bits;
+use super::super::board::{Annexation, State};
+use super::super::tests::{all_rules, position, random_game, start};
+use super::race::Race;
+use crate::eval::{Evaluator, Features, Linear};
+use crate::game::{Game, Portable, dispatch};
+
+/// The moves that a seat needs to each region, if nobody else moves.
+fn distances<const BLOCKS: usize>(game: &Annexation<BLOCKS>, state: &State<BLOCKS>, seat: usize) -> Vec<usize> {
+    let regions = &game.patches.regions;
+    let mut distances = vec![usize::MAX; regions.len()];
+    let mut layer: Vec<usize> = (0..regions.len()).filter(|&region| state.frontier(seat).contains(region)).collect();
+    for distance in 1..=regions.len() {
+        layer.retain(|&region| {
+            state.free.contains(region) && distances[region] == usize::MAX && {
+                distances[region] = distance;
+                true
+            }
+        });
+        layer = layer.iter().flat_map(|&region| regions[region].neighbours.clone()).collect();
+    }
+    distances
+}
+
+fn compare_races<const BLOCKS: usize>(settings: &str) {
+    let (game, first) = start::<BLOCKS>(settings);
+    for state in random_game(&game, &first, 1).iter().step_by(7) {
+        let by_seat: Vec<_> = (0..game.seats()).map(|seat| distances(&game, state, seat)).collect();
+        let race = Race::<BLOCKS, 4>::run(&game, state, &[0, 1, 2, 3].map(|seat| state.frontier(seat)), &Bits::EMPTY);
+        let contested = game.graph.flood(&race.border, &state.free);
+        assert_eq!(contested, game.contested(state), "{settings}");
+        for region in (0..by_seat[0].len()).filter(|&region| state.free.contains(region)) {
+            let nearest = (0..game.seats()).min_by_key(|&seat| by_seat[seat][region]).unwrap();
+            assert!(race.won[nearest].contains(region), "{settings}: region {region}");
+            let reaching = by_seat.iter().filter(|distances| distances[region] != usize::MAX).count();
+            assert_eq!(contested.contains(region), reaching > 1, "{settings}: region {region}");
+        }
+    }
+}
+
+#[test]
+fn the_race_agrees_with_plain_distances() {
+    compare_races::<1>("tiling=floret,end=full");
+    compare_races::<4>("tiling=square,size=30x30,colors=5,players=3");
+    compare_races::<16>("size=64x64,colors=5,players=4");
+}
+
+#[test]
+fn one_seats_gain_is_the_others_loss_on_every_processor() {
+    let evaluations = Annexation::<1>::EVALUATIONS;
+    for (index, evaluation) in evaluations.iter().enumerate() {
+        let evaluator = Linear::from_file(evaluations, index, &evaluation.built_in()).unwrap();
+        for settings in all_rules() {
+            let (game, first) = start::<1>(&settings);
+            for state in random_game(&game, &first, 2) {
+                let value = dispatch!(|cpu| evaluator.evaluate(cpu, &game, &state, 0));
+                assert_eq!(value, -evaluator.evaluate(Portable, &game, &state, 1), "{} on {settings}", evaluation.name);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_classic_counts_are_of_cells() {
+    // Seat 1 has three cells and four neighbours, though the green patch goes on. Seat 2 has one and two.
+    let position = position("filler", "ggbk/gybp/rrry", &[]).unwrap();
+    let counts =
+        |name| position.features(position.evaluations().iter().position(|known| known.name == name).unwrap(), 0);
+    assert_eq!(counts("area"), [(0, 2.0)]);
+    assert_eq!(counts("frontier"), [(0, 2.0)]);
+    assert_eq!(counts("classic"), [(0, 2.0), (1, 2.0)]);
+}
