@@ -116,14 +116,14 @@ impl<const BLOCKS: usize> Graph<BLOCKS> {
     pub fn flood(&self, seeds: &Bits<BLOCKS>, within: &Bits<BLOCKS>) -> Bits<BLOCKS> {
         let (mut met, mut unvisited) = (*seeds, *within);
         loop {
-            let pending = (met & unvisited).occupied_words();
+            let layer = met & unvisited;
+            let pending = layer.occupied_words();
             if pending == 0 {
                 return met & *within;
             }
+            unvisited &= !layer;
             for word in ones(pending) {
-                let members = met.words()[word] & unvisited.words()[word];
-                unvisited.words_mut()[word] ^= members;
-                self.add_neighbours(word, members, &mut met);
+                self.add_neighbours(word, layer.words()[word], &mut met);
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use super::super::bits::{Bits, ones};
 use super::super::board::{Annexation, State};
+use super::super::graph::Graph;
 use crate::game::Game;
 
 /// In each array, the seat to act comes first and the others follow in turn.
@@ -14,6 +15,8 @@ pub(super) struct Race<const BLOCKS: usize, const SEATS: usize> {
     pub border: Bits<BLOCKS>,
     /// The regions that are reached in the first few rounds.
     pub near: Bits<BLOCKS>,
+    /// The regions one step beyond those.
+    rim: Bits<BLOCKS>,
 }
 
 const NEAR_ROUNDS: usize = 3;
@@ -29,7 +32,7 @@ impl<const BLOCKS: usize, const SEATS: usize> Race<BLOCKS, SEATS> {
         blocked: &Bits<BLOCKS>,
     ) -> Self {
         let seats = if SEATS == 2 { SEATS } else { game.seats().min(SEATS) };
-        let mut race = Self { won: [Bits::EMPTY; SEATS], narrow: Bits::EMPTY, border: Bits::EMPTY, near: state.free };
+        let mut race = Self { won: [Bits::EMPTY; SEATS], narrow: Bits::EMPTY, border: Bits::EMPTY, near: state.free, rim: Bits::EMPTY };
         let (mut met, mut open, mut layer) = (*frontiers, state.free, Bits::EMPTY);
         met[0] &= !*blocked;
         for round in 0.. {
@@ -51,11 +54,21 @@ impl<const BLOCKS: usize, const SEATS: usize> Race<BLOCKS, SEATS> {
                 break;
             } else if round + 1 == NEAR_ROUNDS {
                 race.near &= !open;
+                race.rim = met.iter().fold(Bits::EMPTY, |rim, met| rim | *met) & open;
             }
         }
         for (met, won) in met.iter().zip(&race.won) {
             race.border |= *met & state.free & !*won;
         }
         race
+    }
+
+    /// The regions that more than one seat has a path to. While the seats are far apart, a pocket too deep to be
+    /// near counts among them: that is rare, and it saves a second pass over the whole board.
+    #[inline(always)]
+    pub fn contested(&self, graph: &Graph<BLOCKS>, free: &Bits<BLOCKS>) -> Bits<BLOCKS> {
+        let (seeds, within) =
+            if self.border.intersects(&self.near) { (self.border, *free) } else { (self.rim, self.near | self.rim) };
+        graph.flood(&seeds, &within) | *free & !within
     }
 }

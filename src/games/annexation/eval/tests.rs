@@ -27,8 +27,9 @@ fn compare_races<const BLOCKS: usize>(settings: &str) {
     for state in random_game(&game, &first, 1).iter().step_by(7) {
         let by_seat: Vec<_> = (0..game.seats()).map(|seat| distances(&game, state, seat)).collect();
         let race = Race::<BLOCKS, 4>::run(&game, state, &[0, 1, 2, 3].map(|seat| state.frontier(seat)), &Bits::EMPTY);
-        let contested = game.graph.flood(&race.border, &state.free);
-        assert_eq!(contested, game.contested(state), "{settings}");
+        let (contested, estimate) = (game.contested(state), race.contested(&game.graph, &state.free));
+        assert_eq!(estimate & contested, contested, "{settings}");
+        assert!(estimate == contested || !race.border.intersects(&race.near), "{settings}");
         for region in (0..by_seat[0].len()).filter(|&region| state.free.contains(region)) {
             let nearest = (0..game.seats()).min_by_key(|&seat| by_seat[seat][region]).unwrap();
             assert!(race.won[nearest].contains(region), "{settings}: region {region}");

@@ -5,6 +5,7 @@
 
 use super::super::bits::Bits;
 use super::super::board::{Annexation, State};
+use super::super::rules::MOST_COLOURS;
 use super::race::Race;
 use crate::eval::{Evaluation, Sink, terms};
 use crate::game::{Game, MOST_SEATS, Seat};
@@ -29,8 +30,6 @@ terms! {
     BEHIND_BORDER[2],
     /// Contested cells reached first, and within three moves.
     NEAR[2],
-    /// The same, on the border.
-    NEAR_BORDER[2],
     /// Contested cells in the regions that touch the territory.
     FRONTIER[2],
     /// The number of those regions.
@@ -42,7 +41,7 @@ terms! {
     /// Cells in the regions that touch both territories.
     SHARED,
     /// The most of those cells that one move takes.
-    BEST_SHARED[2],
+    BEST_SHARED,
     /// With three seats or four: a constant for each, which sets what an even game is worth.
     CROWD[2],
     /// Cells held, cut off or reached first, less those of the best rival and of the second best.
@@ -71,14 +70,15 @@ struct Scaled<'a, S> {
 }
 
 impl<'a, S: Sink> Scaled<'a, S> {
-    const ONE: i32 = 1 << 14;
+    const ONE: i32 = 1 << 20;
 
-    /// The doubt is the contested cells to the power 3/4. A share of the whole board is added, so that a large
-    /// margin stays within the range of scores. Square roots are rounded alike on every machine.
+    /// The doubt is about the contested cells to the power 3/4; square roots are rounded alike on every machine. It
+    /// also grows with the lead, so that even a rout stays in the range of scores, where more is still better.
     #[inline(always)]
-    fn new(sink: &'a mut S, sign: i32, contested_cells: i32, all_cells: usize) -> Self {
-        let cells = (contested_cells + all_cells as i32 / 16 + 4) as f32;
-        Self { sink, factor: sign * (Self::ONE as f32 / (cells * cells.sqrt()).sqrt()) as i32 }
+    fn new(sink: &'a mut S, sign: i32, contested_cells: i32, all_cells: usize, lead: i32) -> Self {
+        let cells = (contested_cells + all_cells as i32 / 32 + 4) as f32;
+        let doubt = (cells * cells.sqrt()).sqrt() + lead.abs() as f32 / 5.0;
+        Self { sink, factor: sign * (Self::ONE as f32 / doubt) as i32 }
     }
 
     #[inline(always)]
@@ -95,36 +95,39 @@ impl<const BLOCKS: usize> Annexation<BLOCKS> {
         let frontiers = [state.frontier(seats[0]), state.frontier(seats[1])];
         let colours = [usize::from(state.colours[seats[0]]), usize::from(state.colours[seats[1]])];
         let race = Race::run(self, state, &frontiers, graph.of_colour(colours[1]));
-        let contested = graph.flood(&race.border, &state.free);
+        let contested = race.contested(graph, &state.free);
         let behind_border = graph.around(&race.border) & !race.border;
         let shared = graph.weigh_by_colour(&(frontiers[0] & frontiers[1]));
 
         let sign = if seat == mover { 1 } else { -1 };
         sink.add(TEMPO, sign);
         let contested_cells = graph.weigh(&contested);
-        let mut sink = Scaled::new(sink, sign, contested_cells, self.layout.cell_count());
         let held = i32::from(state.cells[seats[0]]) - i32::from(state.cells[seats[1]]);
         let cut_off = graph.weigh(&(race.won[0] & !contested));
+        let lead = held + 2 * graph.weigh(&race.won[0]) - i32::from(state.free_cells);
+        let mut sink = Scaled::new(sink, sign, contested_cells, self.layout.cell_count(), lead);
         sink.add(TEMPO_CELLS, 1);
-        sink.add(LEAD, held + 2 * graph.weigh(&race.won[0]) - i32::from(state.free_cells));
+        sink.add(LEAD, lead);
         sink.add(HELD, held);
         sink.add(CUT_OFF, 2 * cut_off + contested_cells - i32::from(state.free_cells));
         sink.add(SHARED, shared.iter().sum());
+        sink.add(BEST_SHARED, shared.into_iter().fold(0, i32::max));
         for (side, sign) in [(0, 1), (1, -1)] {
             let (won, frontier) = (race.won[side] & contested, frontiers[side] & contested);
-            let captures = graph.weigh_by_colour(&frontier);
-            // The seat to act leaves its colour, so the other may take any.
-            let barred = if side == 0 { colours[1] } else { usize::MAX };
+            let mut captures = graph.weigh_by_colour(&frontier);
+            let (cells, blocked) = (captures.iter().sum::<i32>(), captures[colours[1 - side] % MOST_COLOURS]);
+            if side == 0 {
+                // Only the seat to act is held up: it gives up its own colour before the other moves.
+                captures[colours[1] % MOST_COLOURS] = 0;
+            }
             sink.add(NARROW + side, sign * graph.weigh(&(won & race.narrow)));
             sink.add(BORDER + side, sign * graph.weigh(&(won & race.border)));
             sink.add(BEHIND_BORDER + side, sign * graph.weigh(&(won & behind_border)));
             sink.add(NEAR + side, sign * graph.weigh(&(won & race.near)));
-            sink.add(NEAR_BORDER + side, sign * graph.weigh(&(won & race.near & race.border)));
-            sink.add(FRONTIER + side, sign * captures.iter().sum::<i32>());
+            sink.add(FRONTIER + side, sign * cells);
             sink.add(FRONTIER_REGIONS + side, sign * frontier.count() as i32);
-            sink.add(BEST_CAPTURE + side, sign * best_but(&captures, barred));
-            sink.add(BLOCKED + side, sign * captures[colours[1 - side] % captures.len()]);
-            sink.add(BEST_SHARED + side, sign * best_but(&shared, barred));
+            sink.add(BEST_CAPTURE + side, sign * captures.into_iter().fold(0, i32::max));
+            sink.add(BLOCKED + side, sign * blocked);
         }
     }
 
@@ -138,7 +141,7 @@ impl<const BLOCKS: usize> Annexation<BLOCKS> {
             blocked |= *graph.of_colour(state.colours[seat].into());
         }
         let race = Race::run(self, state, &frontiers, &blocked);
-        let contested = graph.flood(&race.border, &state.free);
+        let contested = race.contested(graph, &state.free);
         let mut totals = held;
         for (total, won) in totals.iter_mut().zip(&race.won) {
             *total += graph.weigh(won);
@@ -150,7 +153,7 @@ impl<const BLOCKS: usize> Annexation<BLOCKS> {
         let rival = best_but([own, own]);
 
         sink.add(CROWD + seats - 3, 1);
-        let mut sink = Scaled::new(sink, 1, graph.weigh(&contested), self.layout.cell_count());
+        let mut sink = Scaled::new(sink, 1, graph.weigh(&contested), self.layout.cell_count(), totals[own] - totals[rival]);
         sink.add(CROWD_LEAD + 1, totals[own] - totals[best_but([own, rival])]);
         for (wait, sign) in [(own, 1), (rival, -1)] {
             let won = race.won[wait];
@@ -163,10 +166,4 @@ impl<const BLOCKS: usize> Annexation<BLOCKS> {
             sink.add(CROWD_WAIT, sign * wait as i32);
         }
     }
-}
-
-/// The most cells of any colour but one.
-#[inline(always)]
-fn best_but(cells: &[i32], barred: usize) -> i32 {
-    cells.iter().enumerate().fold(0, |best, (colour, &cells)| if colour == barred { best } else { best.max(cells) })
 }
