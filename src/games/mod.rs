@@ -1,5 +1,6 @@
 //! The built-in games, and the form in which the engine and the tools hold any game.
 
+mod annexation;
 mod baghchal;
 mod position;
 mod variant;
@@ -8,4 +9,5 @@ mod yinsh;
 pub(crate) use position::{Position, Recorded};
 pub(crate) use variant::{Definition, Fixed, Setup, Variant};
 
-pub(crate) const BUILT_IN: &[Definition] = &[yinsh::DEFINITION, baghchal::DEFINITION];
+pub(crate) const BUILT_IN: &[Definition] =
+    &[yinsh::DEFINITION, baghchal::DEFINITION, annexation::ANNEXATION, annexation::FILLER];

@@ -32,7 +32,13 @@ impl<const BLOCKS: usize, const SEATS: usize> Race<BLOCKS, SEATS> {
         blocked: &Bits<BLOCKS>,
     ) -> Self {
         let seats = if SEATS == 2 { SEATS } else { game.seats().min(SEATS) };
-        let mut race = Self { won: [Bits::EMPTY; SEATS], narrow: Bits::EMPTY, border: Bits::EMPTY, near: state.free, rim: Bits::EMPTY };
+        let mut race = Self {
+            won: [Bits::EMPTY; SEATS],
+            narrow: Bits::EMPTY,
+            border: Bits::EMPTY,
+            near: state.free,
+            rim: Bits::EMPTY,
+        };
         let (mut met, mut open, mut layer) = (*frontiers, state.free, Bits::EMPTY);
         met[0] &= !*blocked;
         for round in 0.. {

@@ -153,7 +153,8 @@ impl<const BLOCKS: usize> Annexation<BLOCKS> {
         let rival = best_but([own, own]);
 
         sink.add(CROWD + seats - 3, 1);
-        let mut sink = Scaled::new(sink, 1, graph.weigh(&contested), self.layout.cell_count(), totals[own] - totals[rival]);
+        let mut sink =
+            Scaled::new(sink, 1, graph.weigh(&contested), self.layout.cell_count(), totals[own] - totals[rival]);
         sink.add(CROWD_LEAD + 1, totals[own] - totals[best_but([own, rival])]);
         for (wait, sign) in [(own, 1), (rival, -1)] {
             let won = race.won[wait];
