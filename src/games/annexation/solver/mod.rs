@@ -5,6 +5,7 @@
 
 mod map;
 mod node;
+mod outlook;
 mod root;
 mod search;
 mod table;
@@ -24,19 +25,12 @@ use crate::game::{Game, Outcome, Seat, dispatch};
 use crate::search::{Event, Line, Memory, Meter, Task};
 use map::{Map, SmallMap};
 use node::{Node, STALL};
+use outlook::{Allowance, Outlook};
 use root::Prover;
 use search::{Budget, Search};
 use table::Table;
 use verdict::Question;
 
-/// A cautious figure for the solver's speed, to turn time into nodes.
-const NODES_PER_SECOND: f64 = 3e6;
-/// What an analysis without limits may spend before the searcher gets its turn.
-const UNHURRIED_NODES: u64 = 10_000_000;
-/// `solve` without a time limit does not set out on a proof that is expected to be larger than this.
-const HOPELESS_NODES: f64 = 1e10;
-/// What it spends on such a position, which may still be easy if one seat is far ahead.
-const GLANCE_NODES: u64 = 1_000_000;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 
 /// What is left of a game: its free regions alone, numbered afresh so that they fit the smallest sets.
@@ -69,67 +63,32 @@ impl Endgame {
     }
 }
 
-/// The most free regions that the solver takes on.
-const MOST_REGIONS: usize = Bits::<4>::CAPACITY;
-
 /// Answers a task exactly, if that is asked for or the end is within reach.
 pub(super) fn answer<const BLOCKS: usize>(task: &Task<Annexation<BLOCKS>>, memory: &mut Memory) -> Option<Vec<Line>> {
     let (game, settings) = (task.game, task.settings);
     if game.seats() != 2 || !(settings.solving || settings.wants_the_best()) {
         return None;
     }
-    let contested = game.contested(&task.root).count();
-    let fits = task.root.free.count() as usize <= MOST_REGIONS;
-    let expected = expected_nodes(game.rules, contested);
+    let outlook = Outlook::of(game, &task.root);
     if !settings.solving {
-        let (time, nodes) =
-            allowance_in_play(task, contested).filter(|&(_, nodes)| fits && expected <= nodes as f64)?;
-        // The estimate of speed only decides whether to try. With time to go by, nodes need no limit of their own.
-        let most_nodes =
-            if time.is_some() { task.control.limits.nodes.map_or(u64::MAX, |nodes| nodes / 2) } else { nodes };
-        return solve(task, memory, time, most_nodes);
+        return solve(task, memory, outlook.allowance_in_play(&task.control).filter(|_| !task.is_forced())?);
     }
-    let hopeless = expected > HOPELESS_NODES && task.control.limits.is_endless();
-    let lines = fits.then(|| solve(task, memory, None, if hopeless { GLANCE_NODES } else { u64::MAX })).flatten();
+    let lines = outlook.allowance_in_solving(&task.control).and_then(|allowance| solve(task, memory, allowance));
     let lines = lines.unwrap_or_else(|| vec![Line::of(task.moves[0], 0)]);
-    if lines[0].value.is_none() && (expected > HOPELESS_NODES || !task.control.must_stop()) {
-        let cause = if expected > HOPELESS_NODES {
-            let most = (1..contested).take_while(|&count| expected_nodes(game.rules, count) <= HOPELESS_NODES).count();
-            format!("both seats can still reach {contested} patches of colour, and more than about {most} take hours")
-        } else {
-            "the game has too many moves to go".to_owned()
-        };
-        (task.listener)(Event::Notice(&format!("this position is too large to solve: {cause}")));
+    if lines[0].value.is_none() && !task.control.must_stop() {
+        let (contested, free) = (outlook.contested, outlook.free);
+        let notice = format!(
+            "the end is out of reach: {free} patches of colour are left, {contested} of them open to both seats"
+        );
+        (task.listener)(Event::Notice(&notice));
     }
     Some(lines)
-}
-
-/// A rough size of the proof, from the regions that both seats can reach.
-fn expected_nodes(rules: Rules, contested: u32) -> f64 {
-    let growth: f64 = if rules.forced { 1.21 } else { 1.26 };
-    (0..contested).fold(1.0, |nodes, _| nodes * growth)
-}
-
-/// The time and the nodes that a move may spend on solving: half, so that a search can follow a failure.
-fn allowance_in_play<const BLOCKS: usize>(
-    task: &Task<Annexation<BLOCKS>>,
-    contested: u32,
-) -> Option<(Option<Duration>, u64)> {
-    let limits = task.control.limits;
-    // A move takes about two regions, so a lesser depth asks for a search that stops short of the end.
-    if task.is_forced() || limits.depth.is_some_and(|depth| depth <= contested / 2) {
-        return None;
-    }
-    let time = task.control.planned_time().map(|time| time / 2);
-    let by_time = time.map(|time| (time.as_secs_f64() * NODES_PER_SECOND) as u64);
-    Some((time, by_time.into_iter().chain(limits.nodes.map(|nodes| nodes / 2)).min().unwrap_or(UNHURRIED_NODES)))
 }
 
 fn solve<const BLOCKS: usize>(
     task: &Task<Annexation<BLOCKS>>,
     memory: &mut Memory,
-    time: Option<Duration>,
-    most_nodes: u64,
+    allowance: Allowance,
 ) -> Option<Vec<Line>> {
     let (game, state) = (task.game, &task.root);
     let (rules, seat) = (game.rules, game.seat(state));
@@ -156,9 +115,9 @@ fn solve<const BLOCKS: usize>(
         if question.solving && now >= last_report.get() + PROGRESS_INTERVAL {
             report(fullness);
         }
-        time.is_none_or(|time| now < time)
+        allowance.time.is_none_or(|time| now < time)
     };
-    let budget = Budget { meter: Meter::new(&task.control), most_nodes, watch: &watch };
+    let budget = Budget { meter: Meter::new(&task.control), most_nodes: allowance.nodes, watch: &watch };
     Endgame { patches, rules, seat, idle }.solve(memory, budget, &mut |prover| {
         let lines = question.answer(prover, &mut |lines| lines.clone_into(&mut latest.borrow_mut()))?;
         latest.replace(lines.into_iter().map(|line| within_the_game(task, line)).collect());

@@ -157,8 +157,9 @@ fn an_unfinished_proof_claims_nothing() {
     let limits = Limits { nodes: Some(1000), ..Limits::default() };
     let (lines, notices) = search(&*position("filler", "startpos", &[]).unwrap(), true, usize::MAX, limits);
     assert!(lines.len() == 4 && lines.iter().all(|line| line.value.is_none()) && notices.is_empty());
-    for spec in ["annexation:size=20x20", "annexation:size=64x64", "annexation:size=3x300"] {
-        let (lines, notices) = search(&*position(spec, "startpos", &[]).unwrap(), true, 1, limits);
-        assert!(lines[0].value.is_none() && notices.contains("too large"), "{spec}");
+    for spec in ["annexation:size=30x30", "annexation:size=64x64", "annexation:size=3x300"] {
+        let (lines, notices) =
+            search(&*position(spec, "startpos", &[]).unwrap(), true, 1, Limits { nodes: Some(100_000), ..limits });
+        assert!(lines[0].value.is_none() && notices.contains("out of reach"), "{spec}");
     }
 }
