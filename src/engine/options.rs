@@ -22,6 +22,7 @@ const LEVELS: [(&str, Level); 5] = [
 const SEARCHERS: &[(&str, Option<Searcher>)] = &[
     (AUTO, None),
     ("alphabeta", Some(Searcher::AlphaBeta)),
+    ("mcts", Some(Searcher::Mcts)),
     ("bestreply", Some(Searcher::BestReply)),
     ("minimax", Some(Searcher::Minimax)),
     ("greedy", Some(Searcher::Greedy)),

@@ -3,6 +3,7 @@
 mod alphabeta;
 mod control;
 mod limits;
+mod mcts;
 mod memory;
 mod path;
 pub(crate) mod perft;
@@ -23,7 +24,10 @@ pub(crate) fn search<G: Player>(task: &Task<G>, memory: &mut Memory) -> Vec<Line
     if task.settings.searcher == Searcher::Random {
         return random_lines(task);
     }
-    task.game.answer(task, memory).unwrap_or_else(|| alphabeta::search(task, memory))
+    task.game.answer(task, memory).unwrap_or_else(|| match task.settings.searcher {
+        Searcher::Mcts => mcts::search(task, memory),
+        _ => alphabeta::search(task, memory),
+    })
 }
 
 fn random_lines<G: Player>(task: &Task<G>) -> Vec<Line> {

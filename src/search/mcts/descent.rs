@@ -1,0 +1,164 @@
+//! One thread's descents: choose a way down the tree, judge its end, and carry the result back up.
+
+use super::proof::{Proof, Reward};
+use super::tree::{Node, Tree};
+use crate::eval::{Evaluator, expected_result};
+use crate::game::{Cpu, MOST_SEATS, Move, Outcome, Random, Seat};
+use crate::search::path::Path;
+use crate::search::{Meter, Player, Task};
+
+const MOST_PLIES: usize = 1024;
+/// How much UCT favours moves with few visits. Random playouts are noisy, and need more than evaluations do.
+const PLAYOUT_EXPLORATION: f32 = 0.6;
+const EVALUATION_EXPLORATION: f32 = 0.2;
+/// A leaf gets children after this many visits. A playout says so little that one is not worth the memory.
+const PLAYOUT_PATIENCE: u32 = 3;
+const EVALUATION_PATIENCE: u32 = 1;
+
+pub(super) struct Walker<'a, G: Player> {
+    task: &'a Task<'a, G>,
+    pub meter: Meter<'a>,
+    random: Random,
+    path: Path,
+    /// The nodes of this descent, each with the seat that chose it.
+    trail: Vec<(usize, Seat)>,
+    moves: Vec<Move>,
+    pub deepest_ply: usize,
+    /// A leaf was due for children, and there was no room.
+    pub found_full: bool,
+}
+
+impl<'a, G: Player> Walker<'a, G> {
+    pub fn new(task: &'a Task<'a, G>, stream: u64) -> Self {
+        let (meter, random, path) = (Meter::new(&task.control), task.random(stream), Path::new(task, MOST_PLIES));
+        Self { task, meter, random, path, trail: Vec::new(), moves: Vec::new(), deepest_ply: 0, found_full: false }
+    }
+
+    /// Descends `count` times through the root's `choices`, or until the search must stop.
+    pub fn walk<C: Cpu>(&mut self, cpu: C, tree: &Tree, choices: &[usize], count: u64) {
+        cpu.run(
+            #[inline(always)]
+            move || {
+                for _ in 0..count {
+                    if !self.meter.tick() {
+                        return;
+                    }
+                    self.trail.clear();
+                    let reward = self.descend(cpu, tree, choices);
+                    self.deepest_ply = self.deepest_ply.max(self.trail.len());
+                    self.trail.iter().for_each(|&(index, seat)| tree.node(index).credit(&reward, seat));
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn descend<C: Cpu>(&mut self, cpu: C, tree: &Tree, choices: &[usize]) -> Reward {
+        let (game, mut state) = (self.task.game, self.task.root);
+        let patience = if self.task.settings.playouts { PLAYOUT_PATIENCE } else { EVALUATION_PATIENCE };
+        let visits = tree.node(tree.root).visit();
+        let mut index = self.select(tree, choices.iter().copied(), visits, game.seat(&state));
+        loop {
+            let node = tree.node(index);
+            let visits = node.visit();
+            self.trail.push((index, game.seat(&state)));
+            if let Some(proof) = node.proof() {
+                return Reward::of(game, proof);
+            }
+            game.apply(cpu, &mut state, node.action());
+            if let Some(outcome) = game.outcome(&state) {
+                let proof = Proof::of_finished(game, &state, outcome);
+                self.prove(tree, proof);
+                return Reward::of(game, proof);
+            }
+            let ply = self.trail.len();
+            // A repetition depends on the way here, so it is no proof.
+            if ply == MOST_PLIES || self.path.repeats(game, &state, ply) {
+                return Reward::of(game, Proof { outcome: Outcome::Draw, amount: 0 });
+            }
+            let due = visits >= patience || !game.is_settled(&state);
+            if node.children().is_empty() && !(due && self.expand(cpu, tree, node, &state)) {
+                return self.judge(cpu, state);
+            }
+            self.path.enter(ply, game.key(&state));
+            index = self.select(tree, node.children(), visits, game.seat(&state));
+        }
+    }
+
+    /// UCT: the first move not yet tried, or else the best by mean worth plus a bonus for few visits.
+    #[inline(always)]
+    fn select(&self, tree: &Tree, choices: impl Iterator<Item = usize>, visits: u32, seat: Seat) -> usize {
+        let exploration = if self.task.settings.playouts { PLAYOUT_EXPLORATION } else { EVALUATION_EXPLORATION };
+        let curiosity = exploration * logarithm(visits).sqrt();
+        let (mut best, mut best_priority) = (0, f32::MIN);
+        for index in choices {
+            let node = tree.node(index);
+            if node.visits() == 0 {
+                return index;
+            }
+            let inverse = 1.0 / node.visits() as f32;
+            let priority = match node.proof() {
+                Some(proof) => {
+                    let reward = Reward::of(self.task.game, proof);
+                    reward.results[seat % MOST_SEATS] + reward.bonuses[seat % MOST_SEATS]
+                }
+                None => node.worth() * inverse + curiosity * inverse.sqrt(),
+            };
+            if priority > best_priority {
+                (best, best_priority) = (index, priority);
+            }
+        }
+        best
+    }
+
+    #[inline(always)]
+    fn expand<C: Cpu>(&mut self, cpu: C, tree: &Tree, node: Node, state: &G::State) -> bool {
+        let (game, moves) = (self.task.game, &mut self.moves);
+        moves.clear();
+        game.moves(cpu, state, |action| moves.push(action));
+        // Untried moves are taken in order, so the order must favour none.
+        self.random.shuffle(moves);
+        let expanded = tree.expand(node, moves);
+        self.found_full |= !expanded;
+        expanded
+    }
+
+    /// Plays at random to the end of the game, or with an evaluation only to the end of the turn.
+    #[inline(always)]
+    fn judge<C: Cpu>(&mut self, cpu: C, mut state: G::State) -> Reward {
+        let (game, settings) = (self.task.game, self.task.settings);
+        while settings.playouts || !game.is_settled(&state) {
+            let action = game.random_move(cpu, &state, &mut self.random, &mut self.moves);
+            game.apply(cpu, &mut state, action);
+            if let Some(outcome) = game.outcome(&state) {
+                return Reward::of(game, Proof::of_finished(game, &state, outcome));
+            }
+        }
+        let mut expected = [0.0; MOST_SEATS];
+        // One of two seats tells the other's result.
+        let evaluated = if game.seats() == 2 { 1 } else { game.seats() };
+        for (seat, result) in expected.iter_mut().enumerate().take(evaluated) {
+            *result = expected_result(settings.evaluator.evaluate(cpu, game, &state, seat).into()) as f32;
+        }
+        if evaluated == 1 {
+            expected[1] = 1.0 - expected[0];
+        }
+        Reward::estimated(game, expected)
+    }
+
+    /// Proves the end of the trail, and each position above it that this settles.
+    fn prove(&self, tree: &Tree, proof: Proof) {
+        tree.node(self.trail[self.trail.len() - 1].0).prove(proof);
+        for pair in self.trail.windows(2).rev() {
+            let (parent, seat) = (tree.node(pair[0].0), pair[1].1);
+            let Some(proof) = Proof::of_choice(self.task.game, seat, tree.children(parent).map(Node::proof)) else { return };
+            parent.prove(proof);
+        }
+    }
+}
+
+/// About ln(1 + value), read off the bits of a float so that every machine gets the same.
+#[inline(always)]
+fn logarithm(value: u32) -> f32 {
+    ((value as f32 + 1.0).to_bits() - 1f32.to_bits()) as f32 * (std::f32::consts::LN_2 / (1 << 23) as f32)
+}
