@@ -1,0 +1,25 @@
+//! Matches between engines that run as child processes. `docs/matches.md` is the manual.
+
+mod book;
+pub(super) mod entrant;
+mod folder;
+pub(super) mod halt;
+pub(super) mod limit;
+mod match_command;
+mod openings;
+pub(super) mod process;
+mod progress;
+mod referee;
+mod report;
+mod runner;
+mod schedule;
+mod screen;
+mod session;
+mod sprt_command;
+mod statistics;
+mod summary;
+mod tally;
+pub(super) mod wire;
+
+pub(super) use match_command::MatchArguments;
+pub(super) use sprt_command::SprtArguments;

@@ -1,0 +1,168 @@
+//! The opening of each round.
+
+use std::sync::Arc;
+
+use ahash::{AHashMap, AHashSet};
+use anyhow::{Context, Result};
+
+use super::screen::Screen;
+use crate::Registry;
+use crate::game::{Random, mix};
+use crate::games::Position;
+use crate::tools::records::{GameRecord, Opening, Rules};
+use crate::tools::warn;
+
+/// Candidates that are searched before the most even of them will do.
+const MOST_SEARCHES: usize = 12;
+/// Candidates that are drawn before a repeated opening will do.
+const MOST_DRAWS: usize = 200;
+/// Unless the user fixed its length, an opening gains a move after this many repeats.
+const REPEATS_PER_MOVE: usize = 4;
+
+/// Where openings come from.
+pub(crate) enum Source {
+    Random { moves: Option<usize>, balance: i32 },
+    Book(Vec<Opening>),
+}
+
+impl Source {
+    /// Tells this source from any other.
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Random { moves: None, balance } => format!("random, within {balance} cp"),
+            Self::Random { moves: Some(moves), balance } => format!("{moves} random moves, within {balance} cp"),
+            Self::Book(openings) => {
+                let words = openings.iter().flat_map(|opening| opening.fen.iter().chain(&opening.moves));
+                let hash = words.flat_map(|word| word.bytes()).fold(0, |hash, byte| mix(hash ^ u64::from(byte)));
+                format!("{} from a file, fingerprint {hash:016x}", openings.len())
+            }
+        }
+    }
+}
+
+/// What the games of one round start from.
+pub(crate) struct Start {
+    pub rules: Rules,
+    pub opening: Opening,
+    /// After the opening.
+    pub position: Box<dyn Position>,
+    /// For the engines' own random choices.
+    pub seed: u64,
+}
+
+/// Makes the rounds' openings in order. Each depends on the match's seed and the earlier openings alone.
+pub(crate) struct Openings<'a> {
+    registry: &'a Registry,
+    rules: &'a Rules,
+    source: &'a Source,
+    seed: u64,
+    screen: Screen,
+    /// The spec and opening of rounds that an earlier run began. They are neither searched for again, nor changed by
+    /// a new evaluation in the middle of a rotation.
+    recorded: AHashMap<usize, (String, Opening)>,
+    used: AHashSet<u64>,
+    next_round: usize,
+    current: Option<Arc<Start>>,
+    has_repeated: bool,
+}
+
+impl<'a> Openings<'a> {
+    pub fn new(registry: &'a Registry, rules: &'a Rules, source: &'a Source, seed: u64) -> Result<Self> {
+        let screen = Screen::new(rules)?;
+        let (recorded, used) = (AHashMap::new(), AHashSet::new());
+        Ok(Self {
+            registry,
+            rules,
+            source,
+            seed,
+            screen,
+            recorded,
+            used,
+            next_round: 0,
+            current: None,
+            has_repeated: false,
+        })
+    }
+
+    pub fn remember(&mut self, round: usize, record: &GameRecord) {
+        self.recorded.entry(round).or_insert_with(|| (record.spec.clone(), record.opening.clone()));
+    }
+
+    /// Rounds must be asked for in order.
+    pub fn of_round(&mut self, round: usize) -> Result<Arc<Start>> {
+        while self.next_round <= round {
+            let start = self.next().with_context(|| format!("the opening of round {}", self.next_round + 1))?;
+            if !self.used.insert(start.position.key()) && !std::mem::replace(&mut self.has_repeated, true) {
+                let round = self.next_round + 1;
+                warn(format_args!("round {round} repeats an opening; repeated games make the error look too small"));
+            }
+            self.current = Some(Arc::new(start));
+            self.next_round += 1;
+        }
+        Ok(self.current.clone().expect("the loop has run at least once"))
+    }
+
+    fn next(&mut self) -> Result<Start> {
+        let mut random = Random::new(mix(self.seed).wrapping_add(self.next_round as u64));
+        let seed = random.bits();
+        let (rules, opening) = match (self.recorded.remove(&self.next_round), self.source) {
+            (Some((spec, opening)), _) => {
+                (Rules::with_files(self.registry, spec.parse()?, self.rules.files.clone())?, opening)
+            }
+            (None, Source::Book(openings)) => (self.rules.clone(), openings[self.next_round % openings.len()].clone()),
+            (None, &Source::Random { moves, balance }) => return self.draw_even(&mut random, moves, balance, seed),
+        };
+        let position = rules.variant.position(opening.fen.as_deref(), &opening.moves)?;
+        Ok(Start { rules, opening, position, seed })
+    }
+
+    fn draw_even(&mut self, random: &mut Random, moves: Option<usize>, balance: i32, seed: u64) -> Result<Start> {
+        let (mut best, mut repeated): (Option<(i32, Start)>, _) = (None, None);
+        let (mut searches, mut repeats) = (0, 0);
+        for _ in 0..MOST_DRAWS {
+            let usual = if self.draws_boards() { 0 } else { 2 * self.rules.variant.start().seats() };
+            let length = moves.unwrap_or(usual + repeats / REPEATS_PER_MOVE);
+            let Some(start) = self.draw(random, length, seed)? else { continue };
+            if self.used.contains(&start.position.key()) {
+                repeats += 1;
+                repeated = Some(start);
+                continue;
+            }
+            let tilt = self.screen.centipawns(&*start.position).abs();
+            if best.as_ref().is_none_or(|&(least, _)| tilt < least) {
+                best = Some((tilt, start));
+            }
+            searches += 1;
+            if tilt <= balance || searches == MOST_SEARCHES {
+                break;
+            }
+        }
+        best.map(|(_, start)| start).or(repeated).context("random moves keep ending the game; lower --opening-moves")
+    }
+
+    /// A spec that names its seed keeps its board.
+    fn draws_boards(&self) -> bool {
+        self.rules.has_seeded_boards() && self.rules.spec.get("seed").is_none()
+    }
+
+    /// Plays at least `length` random moves, up to the start of a turn. None if they end the game.
+    fn draw(&self, random: &mut Random, length: usize, seed: u64) -> Result<Option<Start>> {
+        let rules = if self.draws_boards() {
+            let spec = self.rules.spec.clone().with("seed", random.bits() >> 33);
+            Rules::with_files(self.registry, spec, self.rules.files.clone())?
+        } else {
+            self.rules.clone()
+        };
+        let (mut position, mut opening) = (rules.variant.start(), Opening::default());
+        while position.outcome().is_none() {
+            if opening.moves.len() >= length && position.is_settled() {
+                return Ok(Some(Start { rules, opening, position, seed }));
+            }
+            let legal = position.legal_moves();
+            let action = legal[random.below(legal.len())];
+            opening.moves.push(position.write_move(action));
+            position.play(action);
+        }
+        Ok(None)
+    }
+}

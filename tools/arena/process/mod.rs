@@ -1,0 +1,310 @@
+//! A child process that is spoken to in lines. Whatever the child does, no call waits past its
+//! deadline, memory stays bounded, and dropping the process ends it.
+
+#[cfg(any(test, not(unix)))]
+mod portable;
+mod traffic;
+#[cfg(unix)]
+mod unix;
+
+use std::io;
+use std::path::PathBuf;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::halt::Halt;
+#[cfg(not(unix))]
+use portable::Pipes;
+pub(crate) use traffic::{Tap, TrafficLog};
+#[cfg(unix)]
+use unix::Pipes;
+
+/// The most that a child may print in answer to one request.
+pub(crate) const FLOOD_BYTES: usize = 4 << 20;
+/// How often a wait looks at the halt flag and at whether the child lives.
+const PULSE: Duration = Duration::from_millis(50);
+/// How long a child may take to exit once it has closed its output or was told to quit.
+const EXIT_TIME: Duration = Duration::from_millis(500);
+/// How much of the end of standard error is kept to explain a crash.
+const LAST_WORDS_BYTES: usize = 1024;
+
+/// How to start a child.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Program {
+    pub cmd: PathBuf,
+    pub args: Vec<String>,
+    pub dir: Option<PathBuf>,
+}
+
+impl Program {
+    fn command(&self) -> io::Result<Command> {
+        let mut command = Command::new(&self.cmd);
+        if let Some(dir) = &self.dir {
+            if !dir.is_dir() {
+                return Err(io::Error::other(format!("there is no folder {}", dir.display())));
+            }
+            // Platforms disagree on which folder a relative path starts from, so settle it here.
+            if let Some(found) = [dir.join(&self.cmd), self.cmd.clone()].iter().find(|path| path.is_file()) {
+                command = Command::new(std::path::absolute(found)?);
+            }
+            command.current_dir(dir);
+        }
+        command.args(&self.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        Ok(command)
+    }
+}
+
+/// Why no line came.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum NoLine {
+    Late,
+    Closed,
+    Flood,
+    Halted,
+}
+
+/// What one wait on a child's pipes brought.
+#[derive(Debug, PartialEq, Eq)]
+enum Event<'a> {
+    Output(&'a [u8]),
+    Diagnostics(&'a [u8]),
+    Closed,
+    Nothing,
+}
+
+pub(crate) struct Process {
+    child: Child,
+    pipes: Pipes,
+    halt: Halt,
+    pub tap: Option<Tap>,
+    unread: LineBuffer,
+    /// Bytes of standard output and of standard error since the last request.
+    output_bytes: usize,
+    diagnostic_bytes: usize,
+    last_words: Vec<u8>,
+    has_died: bool,
+}
+
+impl Process {
+    pub fn start(program: &Program, halt: &Halt, tap: Option<Tap>) -> io::Result<Self> {
+        let (child, pipes) = Pipes::spawn(program.command()?)?;
+        Ok(Self {
+            child,
+            pipes,
+            halt: halt.clone(),
+            tap,
+            unread: LineBuffer::default(),
+            output_bytes: 0,
+            diagnostic_bytes: 0,
+            last_words: Vec::new(),
+            has_died: false,
+        })
+    }
+
+    /// Sends whole lines without waiting. A child that does not take them fails to answer.
+    pub fn send(&mut self, lines: &str) {
+        (self.output_bytes, self.diagnostic_bytes) = (0, 0);
+        if let Some(tap) = &self.tap {
+            tap.note('>', lines);
+        }
+        self.pipes.write(lines.as_bytes());
+    }
+
+    /// The next line of output, trimmed.
+    pub fn receive(&mut self, deadline: Instant) -> Result<String, NoLine> {
+        loop {
+            if let Some(line) = self.unread.next_line() {
+                if let Some(tap) = &self.tap {
+                    tap.note('<', &line);
+                }
+                return Ok(line);
+            }
+            if self.halt.is_raised() {
+                return Err(NoLine::Halted);
+            }
+            if self.output_bytes > FLOOD_BYTES {
+                return Err(NoLine::Flood);
+            }
+            self.wait_for_output(deadline)?;
+        }
+    }
+
+    fn wait_for_output(&mut self, deadline: Instant) -> Result<(), NoLine> {
+        let left = deadline.saturating_duration_since(Instant::now());
+        match self.pipes.read(if self.has_died { Duration::ZERO } else { left.min(PULSE) }) {
+            Event::Output(bytes) => {
+                self.output_bytes += bytes.len();
+                self.unread.extend(bytes);
+                return Ok(());
+            }
+            Event::Diagnostics(bytes) => {
+                self.diagnostic_bytes = self.diagnostic_bytes.saturating_add(bytes.len());
+                if let Some(tap) = self.tap.as_ref().filter(|_| self.diagnostic_bytes <= FLOOD_BYTES) {
+                    tap.note('!', &String::from_utf8_lossy(bytes));
+                }
+                self.last_words.extend_from_slice(bytes);
+                self.last_words.drain(..self.last_words.len().saturating_sub(LAST_WORDS_BYTES));
+            }
+            Event::Closed => return Err(NoLine::Closed),
+            Event::Nothing if self.has_died => return Err(NoLine::Closed),
+            // A child of the child may hold the pipe open after the child itself has died.
+            Event::Nothing => self.has_died = matches!(self.child.try_wait(), Ok(Some(_))),
+        }
+        if left.is_zero() { Err(NoLine::Late) } else { Ok(()) }
+    }
+
+    pub fn close_input(&mut self) {
+        self.pipes.close_input();
+    }
+
+    /// Waits for the child to exit, and drops what it prints meanwhile.
+    pub fn wait_for_exit(&mut self, deadline: Instant) -> Option<ExitStatus> {
+        loop {
+            let drained = self.receive(deadline).is_err();
+            if drained && let Ok(Some(status)) = self.child.try_wait() {
+                return Some(status);
+            }
+            if Instant::now() >= deadline || self.halt.is_raised() {
+                return None;
+            }
+            if drained {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+        }
+    }
+
+    /// Says how a child that closed its output ended, with the end of its standard error.
+    pub fn cause_of_death(&mut self) -> String {
+        let ending = match self.wait_for_exit(Instant::now() + EXIT_TIME) {
+            Some(status) => format!("ended with {status}"),
+            None => "closed its output".to_owned(),
+        };
+        let last_words = String::from_utf8_lossy(&self.last_words);
+        let lines: Vec<&str> = last_words.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        match lines[lines.len().saturating_sub(3)..].join(" ") {
+            words if words.is_empty() => ending,
+            words => format!("{ending} after writing {}", excerpt(&words)),
+        }
+    }
+
+    /// Gives the child a moment to exit by itself.
+    pub fn finish(mut self) {
+        self.close_input();
+        self.wait_for_exit(Instant::now() + EXIT_TIME);
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        #[cfg(unix)]
+        self.pipes.kill_group();
+        // A child that cannot be killed would never be reaped either.
+        if self.child.kill().is_ok() {
+            let _ = self.child.wait();
+        }
+    }
+}
+
+/// A child's text in quotes, cut short and without the control characters that drive a terminal.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 240;
+    let mut characters = text.chars().map(|character| if character.is_control() { ' ' } else { character });
+    let shown: String = characters.by_ref().take(LONGEST).collect();
+    format!("'{shown}{}'", if characters.next().is_some() { "..." } else { "" })
+}
+
+/// Cuts bytes into lines, and looks at each byte once however the lines arrive.
+#[derive(Default)]
+struct LineBuffer {
+    bytes: Vec<u8>,
+    start: usize,
+    searched: usize,
+}
+
+impl LineBuffer {
+    fn extend(&mut self, bytes: &[u8]) {
+        self.bytes.drain(..self.start);
+        self.searched -= self.start;
+        self.start = 0;
+        self.bytes.extend_from_slice(bytes);
+    }
+
+    fn next_line(&mut self) -> Option<String> {
+        let Some(length) = self.bytes[self.searched..].iter().position(|&byte| byte == b'\n') else {
+            self.searched = self.bytes.len();
+            return None;
+        };
+        let end = self.searched + length;
+        let line = String::from_utf8_lossy(&self.bytes[self.start..end]);
+        let line = line.trim_start_matches('\u{feff}').trim().to_owned();
+        (self.start, self.searched) = (end + 1, end + 1);
+        Some(line)
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    fn shell(script: &str) -> Program {
+        Program { cmd: "sh".into(), args: vec!["-c".into(), script.into()], dir: None }
+    }
+
+    fn start(script: &str) -> Process {
+        Process::start(&shell(script), &Halt::default(), None).unwrap()
+    }
+
+    fn within(milliseconds: u64) -> Instant {
+        Instant::now() + Duration::from_millis(milliseconds)
+    }
+
+    #[test]
+    fn lines_survive_pieces_carriage_returns_and_bad_bytes() {
+        let mut process = start(r"printf 'one\r\ntw'; sleep 0.05; printf 'o \377\n'");
+        assert_eq!(process.receive(within(9000)).unwrap(), "one");
+        assert_eq!(process.receive(within(9000)).unwrap(), "two \u{fffd}");
+        assert_eq!(process.receive(within(9000)), Err(NoLine::Closed));
+    }
+
+    #[test]
+    fn a_child_that_never_reads_cannot_block_a_send() {
+        let mut process = start("sleep 60");
+        process.send(&"isready\n".repeat(200_000));
+        assert_eq!(process.receive(within(20)), Err(NoLine::Late));
+    }
+
+    #[test]
+    fn more_than_a_pipe_holds_still_arrives() {
+        let mut process = start("wc -l");
+        process.send(&"isready\n".repeat(200_000));
+        process.close_input();
+        assert_eq!(process.receive(within(9000)).unwrap(), "200000");
+    }
+
+    #[test]
+    fn noise_on_standard_error_does_not_put_off_the_deadline() {
+        assert_eq!(start("yes >&2").receive(within(20)), Err(NoLine::Late));
+    }
+
+    #[test]
+    fn a_death_is_seen_though_a_grandchild_holds_the_pipe() {
+        let mut process = start("sleep 60 & echo oops >&2; exit 3");
+        assert_eq!(process.receive(within(30_000)), Err(NoLine::Closed));
+        assert_eq!(process.cause_of_death(), "ended with exit status: 3 after writing 'oops'");
+    }
+
+    #[test]
+    fn the_portable_pipes_carry_all_three_streams() {
+        let command = shell("read line; echo $line; read line; echo late >&2").command().unwrap();
+        let (mut child, mut pipes) = portable::Pipes::spawn(command).unwrap();
+        assert_eq!(pipes.read(Duration::from_millis(1)), Event::Nothing);
+        pipes.write(b"hello\n");
+        assert_eq!(pipes.read(Duration::from_secs(9)), Event::Output(b"hello\n"));
+        pipes.close_input();
+        assert_eq!(pipes.read(Duration::from_secs(9)), Event::Diagnostics(b"late\n"));
+        assert_eq!(pipes.read(Duration::from_secs(9)), Event::Closed);
+        assert!(child.wait().unwrap().success());
+    }
+}

@@ -1,0 +1,50 @@
+//! What a running match shows on standard error.
+
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::tools::records::GameRecord;
+
+/// Where there is no terminal for a bar, such as in a batch job's log, a line is written this often.
+const LINE_PERIOD: Duration = Duration::from_secs(60);
+
+pub(crate) struct Progress {
+    bar: ProgressBar,
+    last_line: Instant,
+}
+
+impl Progress {
+    pub fn new(played: usize, total: Option<usize>) -> Self {
+        let (bar, template) = match total {
+            Some(total) => (ProgressBar::new(total as u64), "{bar:20} {pos}/{len}, {eta} left: {wide_msg}"),
+            None => (ProgressBar::no_length(), "{pos} games in {elapsed}: {wide_msg}"),
+        };
+        let style = ProgressStyle::with_template(template).expect("the templates are valid");
+        let bar = bar.with_style(style).with_position(played as u64).with_finish(ProgressFinish::AndClear);
+        bar.reset_eta();
+        bar.tick();
+        Self { bar, last_line: Instant::now() }
+    }
+
+    pub fn add(&mut self, record: &GameRecord, score: impl FnOnce() -> String) {
+        self.bar.inc(1);
+        if let Some(ending) = &record.ending
+            && let Some(offender) = ending.offender
+        {
+            let (game, name) = (record.game.unwrap_or_default(), &record.players[offender - 1].name);
+            self.say(&format!("game {game}: {name} loses ({}): it {}", ending.cause, ending.reason));
+        }
+        if !self.bar.is_hidden() {
+            self.bar.set_message(score());
+        } else if self.last_line.elapsed() >= LINE_PERIOD {
+            self.last_line = Instant::now();
+            self.say(&format!("{} games: {}", self.bar.position(), score()));
+        }
+    }
+
+    fn say(&self, line: &str) {
+        let _ = self.bar.suspend(|| writeln!(std::io::stderr(), "{line}"));
+    }
+}

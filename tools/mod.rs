@@ -1,0 +1,59 @@
+//! The tools around the engine: matches, records and protocol checks.
+
+mod arena;
+mod check;
+mod records;
+
+use std::fmt;
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::Registry;
+use crate::engine::process::system;
+
+/// Matches, records and protocol checks for engines that speak UGI
+#[derive(Parser)]
+#[command(name = "plyforge-tools", version)]
+enum Command {
+    /// Play engines against each other
+    Match(Box<arena::MatchArguments>),
+    /// Judge the pentanomial counts of a match
+    Sprt(arena::SprtArguments),
+    /// Replay the protocol's transcripts against an engine, and say what it gets wrong
+    Check(check::CheckArguments),
+    /// Print recorded games in another form
+    Convert(records::ConvertArguments),
+}
+
+/// Runs the `plyforge-tools` command line, with the process's arguments, for the games in `registry`.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     plyforge::tools::run(&plyforge::Registry::built_in())
+/// }
+/// ```
+#[must_use]
+pub fn run(registry: &Registry) -> ExitCode {
+    system::prepare();
+    let output = &mut io::stdout();
+    let result = match Command::parse() {
+        Command::Match(arguments) => arguments.run(registry, output),
+        Command::Sprt(arguments) => arguments.run(output),
+        Command::Check(arguments) => arguments.run(output),
+        Command::Convert(arguments) => arguments.run(registry, output),
+    };
+    result.unwrap_or_else(|error| {
+        // A reader such as `head` has seen all that it wants.
+        if error.downcast_ref::<io::Error>().is_none_or(|error| error.kind() != ErrorKind::BrokenPipe) {
+            let _ = writeln!(io::stderr(), "error: {error:#}");
+        }
+        ExitCode::FAILURE
+    })
+}
+
+/// Unlike `eprintln!`, this survives a closed standard error.
+fn warn(message: fmt::Arguments) {
+    let _ = writeln!(io::stderr(), "warning: {message}");
+}
