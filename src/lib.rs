@@ -9,6 +9,9 @@ mod game;
 mod games;
 mod protocol;
 mod search;
+#[cfg(feature = "tools")]
+#[path = "../tools/mod.rs"]
+pub mod tools;
 
 #[cfg(feature = "process")]
 pub use engine::process::run;

@@ -131,7 +131,7 @@ impl Setup for BaghChal {
             refuse!("there must be four tigers, not {}", tigers.count_ones());
         }
         let total = goats.count_ones() + u32::from(in_hand) + u32::from(taken);
-        if total != HERD.into() {
+        if total != u32::from(HERD) {
             refuse!("the goats on the board, in hand and taken must add up to {HERD}, not {total}");
         }
         if taken > GOATS_TO_WIN.into() {

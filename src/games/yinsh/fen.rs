@@ -58,7 +58,7 @@ fn check_placement(state: &State) -> Result<(), InputError> {
     if state.marker_count > 0 {
         refuse!("there can be no markers while rings are placed");
     }
-    if own == RINGS.into() || !(own..=own + 1).contains(&other) {
+    if own == i32::from(RINGS) || !(own..=own + 1).contains(&other) {
         refuse!("{} cannot be placing a ring with {own} on the board against {other}", COLOURS[state.side()]);
     }
     Ok(())

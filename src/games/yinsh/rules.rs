@@ -197,7 +197,7 @@ impl Game for Yinsh {
                 state.rings[side] |= only(to);
                 state.black_acts ^= true;
                 state.black_moves_next ^= true;
-                if size(state.rings[0] | state.rings[1]) == (2 * RINGS).into() {
+                if size(state.rings[0] | state.rings[1]) == i32::from(2 * RINGS) {
                     state.phase = Phase::Move;
                 }
             }
