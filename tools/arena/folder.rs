@@ -162,7 +162,7 @@ fn game_file_name(record: &GameRecord) -> String {
 }
 
 /// The first place at which two manifests differ, in words.
-fn difference(place: &str, stored: &Value, given: &Value) -> Option<String> {
+pub(crate) fn difference(place: &str, stored: &Value, given: &Value) -> Option<String> {
     let inside = |key: &dyn std::fmt::Display| format!("{place} {key}");
     match (stored, given) {
         (Value::Object(old), Value::Object(new)) => {

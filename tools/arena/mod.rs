@@ -2,13 +2,13 @@
 
 mod book;
 pub(super) mod entrant;
-mod folder;
+pub(super) mod folder;
 pub(super) mod halt;
 pub(super) mod limit;
 mod match_command;
-mod openings;
+pub(super) mod openings;
 pub(super) mod process;
-mod progress;
+pub(super) mod progress;
 mod referee;
 mod report;
 mod runner;

@@ -119,10 +119,10 @@ impl<'a> Openings<'a> {
     fn draw_even(&mut self, random: &mut Random, moves: Option<usize>, balance: i32, seed: u64) -> Result<Start> {
         let (mut best, mut repeated): (Option<(i32, Start)>, _) = (None, None);
         let (mut searches, mut repeats) = (0, 0);
+        let usual = if draws_boards(self.rules) { 0 } else { 2 * self.rules.variant.start().seats() };
         for _ in 0..MOST_DRAWS {
-            let usual = if self.draws_boards() { 0 } else { 2 * self.rules.variant.start().seats() };
             let length = moves.unwrap_or(usual + repeats / REPEATS_PER_MOVE);
-            let Some(start) = self.draw(random, length, seed)? else { continue };
+            let Some(start) = random_start(self.registry, self.rules, random, length, seed)? else { continue };
             if self.used.contains(&start.position.key()) {
                 repeats += 1;
                 repeated = Some(start);
@@ -139,30 +139,36 @@ impl<'a> Openings<'a> {
         }
         best.map(|(_, start)| start).or(repeated).context("random moves keep ending the game; lower --opening-moves")
     }
+}
 
-    /// A spec that names its seed keeps its board.
-    fn draws_boards(&self) -> bool {
-        self.rules.has_seeded_boards() && self.rules.spec.get("seed").is_none()
-    }
+/// A spec that names its seed keeps its board.
+fn draws_boards(rules: &Rules) -> bool {
+    rules.has_seeded_boards() && rules.spec.get("seed").is_none()
+}
 
-    /// Plays at least `length` random moves, up to the start of a turn. None if they end the game.
-    fn draw(&self, random: &mut Random, length: usize, seed: u64) -> Result<Option<Start>> {
-        let rules = if self.draws_boards() {
-            let spec = self.rules.spec.clone().with("seed", random.bits() >> 33);
-            Rules::with_files(self.registry, spec, self.rules.files.clone())?
-        } else {
-            self.rules.clone()
-        };
-        let (mut position, mut opening) = (rules.variant.start(), Opening::default());
-        while position.outcome().is_none() {
-            if opening.moves.len() >= length && position.is_settled() {
-                return Ok(Some(Start { rules, opening, position, seed }));
-            }
-            let legal = position.legal_moves();
-            let action = legal[random.below(legal.len())];
-            opening.moves.push(position.write_move(action));
-            position.play(action);
+/// Plays at least `length` random moves, up to the start of a turn. None if they end the game.
+pub(crate) fn random_start(
+    registry: &Registry,
+    rules: &Rules,
+    random: &mut Random,
+    length: usize,
+    seed: u64,
+) -> Result<Option<Start>> {
+    let rules = if draws_boards(rules) {
+        let spec = rules.spec.clone().with("seed", random.bits() >> 33);
+        Rules::with_files(registry, spec, rules.files.clone())?
+    } else {
+        rules.clone()
+    };
+    let (mut position, mut opening) = (rules.variant.start(), Opening::default());
+    while position.outcome().is_none() {
+        if opening.moves.len() >= length && position.is_settled() {
+            return Ok(Some(Start { rules, opening, position, seed }));
         }
-        Ok(None)
+        let legal = position.legal_moves();
+        let action = legal[random.below(legal.len())];
+        opening.moves.push(position.write_move(action));
+        position.play(action);
     }
+    Ok(None)
 }

@@ -19,7 +19,7 @@ impl Progress {
     pub fn new(played: usize, total: Option<usize>) -> Self {
         let (bar, template) = match total {
             Some(total) => (ProgressBar::new(total as u64), "{bar:20} {pos}/{len}, {eta} left: {wide_msg}"),
-            None => (ProgressBar::no_length(), "{pos} games in {elapsed}: {wide_msg}"),
+            None => (ProgressBar::no_length(), "{pos} done in {elapsed}: {wide_msg}"),
         };
         let style = ProgressStyle::with_template(template).expect("the templates are valid");
         let bar = bar.with_style(style).with_position(played as u64).with_finish(ProgressFinish::AndClear);
@@ -29,18 +29,23 @@ impl Progress {
     }
 
     pub fn add(&mut self, record: &GameRecord, score: impl FnOnce() -> String) {
-        self.bar.inc(1);
         if let Some(ending) = &record.ending
             && let Some(offender) = ending.offender
         {
             let (game, name) = (record.game.unwrap_or_default(), &record.players[offender - 1].name);
             self.say(&format!("game {game}: {name} loses ({}): it {}", ending.cause, ending.reason));
         }
+        self.advance(score);
+    }
+
+    /// Counts one step. The status is worked out only if it is shown.
+    pub fn advance(&mut self, status: impl FnOnce() -> String) {
+        self.bar.inc(1);
         if !self.bar.is_hidden() {
-            self.bar.set_message(score());
+            self.bar.set_message(status());
         } else if self.last_line.elapsed() >= LINE_PERIOD {
             self.last_line = Instant::now();
-            self.say(&format!("{} games: {}", self.bar.position(), score()));
+            self.say(&format!("{} done: {}", self.bar.position(), status()));
         }
     }
 

@@ -5,6 +5,9 @@ use std::fmt::{self, Display, Formatter};
 use super::summary::{EngineSummary, Strength, Summary, Test};
 use super::tally::Results;
 
+/// The interval rests on the spread of the samples, which fewer than this can badly understate.
+const FEW_ROTATIONS: u64 = 15;
+
 impl Display for Results {
     fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
         write!(formatter, "+{} -{} ={}", self.wins, self.losses, self.draws)
@@ -78,6 +81,9 @@ impl Summary {
             let (share, par) = (self.strength.share_text(), 100.0 / self.seats as f64);
             add("Win share", format!("{share} over {} rotations; par is {par:.1}%", self.strength.rotations));
             add("Elo", self.strength.elo_text());
+        }
+        if self.strength.rotations < FEW_ROTATIONS {
+            add("", "(too few games for the interval to be trusted)".to_owned());
         }
         if let Some(test) = &self.sprt {
             add("SPRT", test.to_string());

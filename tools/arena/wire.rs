@@ -39,7 +39,7 @@ pub(super) fn go(limit: Limit, seat: Seat, clocks: &[Option<Clock>]) -> Command 
 }
 
 /// Reads a line, and takes other engines' complaints for errors too.
-pub(super) fn hear(line: &str) -> Reply {
+pub(crate) fn hear(line: &str) -> Reply {
     let complains = |text: &str| {
         COMPLAINTS.iter().any(|start| text.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start)))
     };
@@ -50,7 +50,7 @@ pub(super) fn hear(line: &str) -> Reply {
 }
 
 /// Keeps the latest word on the best line.
-pub(super) fn note(info: Info, report: &mut MoveRecord) {
+pub(crate) fn note(info: Info, report: &mut MoveRecord) {
     report.nodes = info.nodes.or(report.nodes);
     if info.rank.is_some_and(|rank| rank > 1) {
         return;
@@ -65,7 +65,7 @@ pub(super) fn note(info: Info, report: &mut MoveRecord) {
 }
 
 /// The largest value in the description of a spin option.
-pub(super) fn largest_value(description: &str) -> Option<u64> {
+pub(crate) fn largest_value(description: &str) -> Option<u64> {
     description.split_whitespace().skip_while(|&word| word != "max").nth(1)?.parse().ok()
 }
 

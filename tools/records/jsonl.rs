@@ -35,8 +35,9 @@ impl GameRecord {
 pub(super) fn split(text: &str) -> impl Iterator<Item = (usize, serde_json::Result<&str>)> {
     let (mut rest, mut line) = (text, 1);
     std::iter::from_fn(move || {
-        // Joined files have a byte-order mark at each seam.
-        let start = rest.trim_start_matches(|character: char| character.is_whitespace() || character == '\u{FEFF}');
+        // Joined files have a byte-order mark at each seam, and JSON tools gather records into an array.
+        let start =
+            rest.trim_start_matches(|character: char| character.is_whitespace() || "\u{FEFF}[,]".contains(character));
         line += rest[..rest.len() - start.len()].matches('\n').count();
         let mut values = serde_json::Deserializer::from_str(start).into_iter::<serde::de::IgnoredAny>();
         let json = values.next()?.map(|_| &start[..values.byte_offset()]);
