@@ -1,7 +1,7 @@
 //! Evaluations that are a weighted sum of counts. One routine gives the counts, for play and for tuning.
 
 use super::{Evaluator, MOST_CENTIPAWNS, WeightsFile};
-use crate::game::{Cpu, Game, InputError, Seat};
+use crate::game::{Cpu, Game, InputError, Portable, Seat};
 
 const MOST_TERMS: usize = 512;
 /// Weights are held in whole 256ths of a `cp`, so that every machine gets the same sum.
@@ -98,6 +98,12 @@ impl Linear {
     pub fn built_in(evaluations: &[Evaluation], evaluation: usize) -> Self {
         Self::from_file(evaluations, evaluation, &evaluations[evaluation].built_in())
             .expect("the tests read every built-in weights file")
+    }
+
+    /// The evaluation for use outside the hot path, which spares each caller a copy of its code.
+    #[inline(never)]
+    pub fn evaluate_once<G: Features>(&self, game: &G, state: &G::State, seat: Seat) -> i32 {
+        self.evaluate(Portable, game, state, seat)
     }
 
     /// A weight in `cp`.

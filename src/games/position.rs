@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::eval::{Evaluation, Evaluator, Linear, Recorder};
+use crate::eval::{Evaluation, Linear, Recorder};
 use crate::game::{InputError, Move, Outcome, Parameters, Portable, Seat, quoted, refuse};
 use crate::search::{self, Control, Level, Line, Memory, Plan, Player, Request, Task};
 
@@ -200,7 +200,7 @@ impl<G: Player> Position for Recorded<G> {
     }
 
     fn evaluate(&self, evaluator: &Linear, seat: Seat) -> i32 {
-        evaluator.evaluate(Portable, &*self.game, &self.state, seat)
+        evaluator.evaluate_once(&*self.game, &self.state, seat)
     }
 
     fn features(&self, evaluation: usize, seat: Seat) -> Vec<(usize, f64)> {

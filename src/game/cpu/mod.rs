@@ -21,7 +21,8 @@ pub(crate) trait Cpu: Copy + Send + Sync + 'static {
     const NAME: &'static str;
 
     /// Runs `work` with this level's instructions. They reach only as far as code is inlined, so mark the closure
-    /// `#[inline(always)]`, and let a recursive function pass through here on every call.
+    /// `#[inline(always)]`, and let a recursive function pass through here on every call. Each closure is compiled
+    /// once, as a function of its own.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
 
     fn words(self, values: [u64; 4]) -> Self::Words;

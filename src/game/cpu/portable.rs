@@ -12,7 +12,7 @@ impl Cpu for Portable {
 
     const NAME: &'static str = "portable";
 
-    #[inline]
+    #[inline(never)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
         work()
     }

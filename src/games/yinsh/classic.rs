@@ -2,6 +2,7 @@
 //!
 //! Counts carry the sign, so that every weight is positive. A pair of terms is for our side, then for the other.
 
+use super::axes::Axes;
 use super::geometry::{BOARD, CENTRE, CIRCLES, Points, distance, each_point, lines_through, only, size};
 use super::reach::{Prospects, across, shared};
 use super::rules::{State, ends, join};
@@ -40,10 +41,11 @@ pub(super) fn count<C: Cpu>(cpu: C, state: &State, seat: Seat, sink: &mut impl S
         }
         sink.add_ratio(term, -steps, size(points).max(1));
     }
-    for (role, side, sign) in [(0, own, 1), (1, other, -1)] {
-        let Prospects { down, up, own, enemy, rings } = Prospects::of(cpu, state, side);
-        let (gaps, turned) = (own.gaps(), (down.turned | up.turned) & enemy);
-        let extensions = (gaps.below_four & up.slides) | (gaps.above_four & down.slides);
+    let [ours, theirs] = Prospects::of(cpu, state, [own, other]);
+    for (role, side, prospects, sign) in [(0, own, ours, 1), (1, other, theirs, -1)] {
+        let (gaps, turned) = (prospects.own.gaps(), prospects.captures());
+        let (rings, free) = (Axes::spread(cpu, state.rings[side]), Axes::spread(cpu, state.free()));
+        let extensions = free & ((gaps.below_four & prospects.up.passed) | (gaps.above_four & prospects.down.passed));
         sink.add(FOUR_BESIDE_RING + role, sign * ((gaps.above_four | gaps.below_four) & rings).total());
         sink.add(RING_AMID_FOUR + role, sign * (gaps.inner & rings).total());
         sink.add(FOUR_TO_TURN + role, sign * turned.fours().total());

@@ -5,8 +5,8 @@ use super::geometry::{axis_of, between, each_point, only, size};
 use super::reach::{Prospects, across, each_ring, shared};
 use super::rules::{MARKERS, Phase, State, Yinsh, ends, join};
 use super::{classic, tuned};
-use crate::eval::{Evaluation, Evaluator, Features, Signed, Sink};
-use crate::game::{Cpu, Hints, Move, Parameters, Portable, Random, Seat};
+use crate::eval::{Evaluation, Features, Signed, Sink};
+use crate::game::{Cpu, Hints, Move, Parameters, Random, Seat};
 use crate::search::{Level, Line, Memory, Plan, Player, Searcher, Task};
 
 const CLASSIC: usize = 1;
@@ -67,7 +67,7 @@ impl Hints for Yinsh {
     /// The moves that make a row.
     #[inline(always)]
     fn forcing_moves<C: Cpu>(&self, cpu: C, state: &State, mut visit: impl FnMut(Move)) {
-        let (side, prospects) = (state.side(), Prospects::of(cpu, state, state.side()));
+        let (side, [prospects]) = (state.side(), Prospects::of(cpu, state, [state.side()]));
         let across_lines = shared(across(prospects.own.gaps().all().split()), prospects.gains().split());
         if across_lines == 0 && prospects.rows_in_line().is_empty() {
             return;
@@ -149,7 +149,7 @@ impl Player for Yinsh {
             return None;
         }
         let action = classic::placement(state, &task.moves, &mut Random::new(settings.seed));
-        let lines = vec![Line::of(action, settings.evaluator.evaluate(Portable, self, state, state.side()))];
+        let lines = vec![Line::of(action, settings.evaluator.evaluate_once(self, state, state.side()))];
         task.report(1, 1, 0, &lines);
         Some(lines)
     }

@@ -21,17 +21,15 @@ static RAYS: [[Stored; 2]; 128] = {
 /// What all rings move over.
 #[derive(Clone, Copy)]
 pub(super) struct Ground<C: Cpu> {
-    pub free: Axes<C>,
+    free: Axes<C>,
     markers: Axes<C>,
 }
 
 /// What a side's rings can do in one direction of each axis. Rings block each other, so there their paths never meet.
 #[derive(Clone, Copy)]
 pub(super) struct Reach<C: Cpu> {
-    /// Landings with no marker on the way.
-    pub slides: Axes<C>,
-    /// The markers that a move can cross.
-    pub turned: Axes<C>,
+    /// The free points that they can slide to, and the markers that they can cross.
+    pub passed: Axes<C>,
     /// The rings that can move.
     pub mobile: Axes<C>,
 }
@@ -42,32 +40,32 @@ impl<C: Cpu> Ground<C> {
         Self { free: Axes::spread(cpu, state.free()), markers: Axes::spread(cpu, state.markers[0] | state.markers[1]) }
     }
 
+    /// The points that a ring may pass over on its way further: it must stop behind a marker.
     #[inline(always)]
-    fn slides(self, upward: bool, rings: Axes<C>) -> Axes<C> {
-        // The longest slide is nine steps, two more than a fill makes.
-        let first = rings.shifted(upward, 1) & self.free;
-        (first | (first.shifted(upward, 1) & self.free)).filled(upward, self.free)
+    fn passable(self, upward: bool, markers: Axes<C>) -> Axes<C> {
+        self.free.without(self.markers.shifted(upward, 1)) | markers
     }
 
     #[inline(always)]
     pub fn landings(self, upward: bool, rings: Axes<C>) -> Axes<C> {
-        let slides = self.slides(upward, rings);
-        let crossed = ((rings | slides).shifted(upward, 1) & self.markers).filled(upward, self.markers);
-        slides | (crossed.shifted(upward, 1) & self.free)
+        let passable = self.passable(upward, self.markers);
+        let passed = (rings.shifted(upward, 1) & passable).filled(upward, passable);
+        (rings | passed).shifted(upward, 1) & self.free
     }
 
-    /// The markers with a free point at the end of their stretch.
+    /// What each of these sides can do in one direction. The ninth step of a slide is left out.
     #[inline(always)]
-    pub fn crossable(self, upward: bool) -> Axes<C> {
-        (self.free.shifted(!upward, 1) & self.markers).filled(!upward, self.markers)
-    }
-
-    /// Leaves out the ninth step of a slide, which has no marker behind it.
-    #[inline(always)]
-    pub fn reach(self, upward: bool, rings: Axes<C>, crossable: Axes<C>) -> Reach<C> {
-        let slides = (rings.shifted(upward, 1) & self.free).filled(upward, self.free);
-        let turned = ((rings | slides).shifted(upward, 1) & crossable).filled(upward, self.markers);
-        Reach { slides, turned, mobile: rings & (self.free | crossable).shifted(!upward, 1) }
+    fn reach<const SIDES: usize>(self, upward: bool, rings: [Axes<C>; SIDES]) -> [Reach<C>; SIDES] {
+        // Only markers with a free point at the end of their stretch can be crossed.
+        let crossable = (self.free.shifted(!upward, 1) & self.markers).filled(!upward, self.markers);
+        let passable = self.passable(upward, crossable);
+        let can_start = passable.shifted(!upward, 1);
+        let mut reaches = [Reach { passed: passable, mobile: can_start }; SIDES];
+        for (reach, rings) in reaches.iter_mut().zip(rings) {
+            reach.passed = (rings.shifted(upward, 1) & passable).filled(upward, passable);
+            reach.mobile = rings & can_start;
+        }
+        reaches
     }
 }
 
@@ -96,38 +94,46 @@ pub(super) struct Prospects<C: Cpu> {
     pub down: Reach<C>,
     pub up: Reach<C>,
     pub own: Axes<C>,
-    pub enemy: Axes<C>,
-    pub rings: Axes<C>,
+    markers: Axes<C>,
 }
 
 impl<C: Cpu> Prospects<C> {
-    /// `crossable` is [`Ground::crossable`] downward and upward, which both sides share.
+    /// Several sides share much of the work.
     #[inline(always)]
-    pub fn new(cpu: C, state: &State, seat: Seat, ground: Ground<C>, crossable: [Axes<C>; 2]) -> Self {
-        let rings = Axes::spread(cpu, state.rings[seat % 2]);
-        let (own, enemy) = (Axes::spread(cpu, state.markers[seat % 2]), Axes::spread(cpu, state.markers[1 - seat % 2]));
-        let (down, up) = (ground.reach(false, rings, crossable[0]), ground.reach(true, rings, crossable[1]));
-        Self { down, up, own, enemy, rings }
+    pub fn of<const SIDES: usize>(cpu: C, state: &State, seats: [Seat; SIDES]) -> [Self; SIDES] {
+        let ground = Ground::new(cpu, state);
+        let mut rings = [ground.free; SIDES];
+        for side in 0..SIDES {
+            rings[side] = Axes::spread(cpu, state.rings[seats[side] % 2]);
+        }
+        let (down, up) = (ground.reach(false, rings), ground.reach(true, rings));
+        let mut prospects = [Self { down: down[0], up: up[0], own: rings[0], markers: ground.markers }; SIDES];
+        for side in 0..SIDES {
+            let own = Axes::spread(cpu, state.markers[seats[side] % 2]);
+            prospects[side] = Self { down: down[side], up: up[side], own, markers: ground.markers };
+        }
+        prospects
     }
 
+    /// By the axis of the move: the enemy markers that it can turn.
     #[inline(always)]
-    pub fn of(cpu: C, state: &State, seat: Seat) -> Self {
-        let ground = Ground::new(cpu, state);
-        Self::new(cpu, state, seat, ground, [ground.crossable(false), ground.crossable(true)])
+    pub fn captures(&self) -> Axes<C> {
+        (self.down.passed | self.up.passed) & self.markers.without(self.own)
     }
 
     /// By the axis of the move: the points that it can give a marker of ours.
     #[inline(always)]
     pub fn gains(&self) -> Axes<C> {
-        ((self.down.turned | self.up.turned) & self.enemy) | self.down.mobile | self.up.mobile
+        self.captures() | self.down.mobile | self.up.mobile
     }
 
     /// The lowest point of each row that a move makes along its own line.
     #[inline(always)]
     pub fn rows_in_line(&self) -> Axes<C> {
         // Paths do not meet and each ends on a free point, so all rings may be moved at once.
-        let after_down = ((self.own ^ self.down.turned) | self.down.mobile).fives();
-        after_down | ((self.own ^ self.up.turned) | self.up.mobile).fives()
+        let after_down = (self.own ^ (self.down.passed & self.markers)) | self.down.mobile;
+        let after_up = (self.own ^ (self.up.passed & self.markers)) | self.up.mobile;
+        after_down.fives() | after_up.fives()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::axes::Axes;
 use super::geometry::{BOARD, CIRCLES, size};
-use super::reach::{Ground, Prospects, across, shared};
+use super::reach::{Prospects, across, shared};
 use super::rules::{MARKERS, Phase, State, Yinsh};
 use crate::eval::{Evaluation, Sink, terms};
 use crate::game::{Cpu, Seat};
@@ -60,24 +60,23 @@ fn crowded<C: Cpu>(points: Axes<C>) -> (Axes<C>, Axes<C>) {
 struct Side<C: Cpu> {
     seat: Seat,
     prospects: Prospects<C>,
-    turned: u128,
+    /// The points that its rings can slide to or cross.
+    passed: u128,
 }
 
 impl<C: Cpu> Side<C> {
     #[inline(always)]
-    fn new(cpu: C, state: &State, seat: Seat, ground: Ground<C>, crossable: [Axes<C>; 2]) -> Self {
-        let prospects = Prospects::new(cpu, state, seat, ground, crossable);
-        Self { seat: seat % 2, prospects, turned: (prospects.down.turned | prospects.up.turned).union() }
+    fn new(seat: Seat, prospects: Prospects<C>) -> Self {
+        Self { seat: seat % 2, prospects, passed: (prospects.down.passed | prospects.up.passed).union() }
     }
 }
 
 impl Yinsh {
     #[inline(always)]
     pub(super) fn tuned<C: Cpu>(&self, cpu: C, state: &State, sink: &mut impl Sink) {
-        let ground = Ground::new(cpu, state);
-        let crossable = [ground.crossable(false), ground.crossable(true)];
-        let mover = Side::new(cpu, state, state.side(), ground, crossable);
-        let waiter = Side::new(cpu, state, 1 - state.side(), ground, crossable);
+        let seats = [state.side(), 1 - state.side()];
+        let [mover, waiter] = Prospects::of(cpu, state, seats);
+        let (mover, waiter) = (Side::new(seats[0], mover), Side::new(seats[1], waiter));
         let (own_need, other_need) = (self.need(state, mover.seat), self.need(state, waiter.seat));
         sink.add(RINGS_NEEDED + 3 * own_need + other_need, 1);
         let lateness = i32::from(state.marker_count.saturating_sub(LATE_MARKERS));
@@ -112,18 +111,18 @@ impl Yinsh {
 
         sink.add(OWN_MARKERS + role, size(markers));
         sink.add(RIM_MARKERS + role, size(markers & CIRCLES[5]));
-        sink.add(EXPOSED_MARKERS + role, size(markers & other.turned));
-        sink.add(OBSTRUCTING_MARKERS + role, size(markers & side.turned));
+        sink.add(EXPOSED_MARKERS + role, size(markers & other.passed));
+        sink.add(OBSTRUCTING_MARKERS + role, size(markers & side.passed));
 
         let open = Axes::spread(cpu, BOARD & !state.rings[other.seat]).fives();
-        let (threes, fours) = crowded(prospects.own | prospects.rings);
+        let (threes, fours) = crowded(Axes::spread(cpu, markers | rings));
         sink.add(THREES + role, (threes & open).total());
         sink.add(FOURS + role, (fours & open).total());
-        let (threes, fours) = crowded(Axes::spread(cpu, (markers & !other.turned) | rings));
+        let (threes, fours) = crowded(Axes::spread(cpu, (markers & !other.passed) | rings));
         sink.add(SAFE_THREES + role, (threes & open).total());
         sink.add(SAFE_FOURS + role, (fours & open).total());
 
-        sink.add(MOBILITY + role, size((prospects.down.slides | prospects.up.slides).union()));
+        sink.add(MOBILITY + role, size(side.passed & state.free()));
         sink.add(INNER_RINGS + role, size(rings & INNER));
         sink.add(RIM_RINGS + role, size(rings & CIRCLES[5]));
     }

@@ -111,14 +111,14 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         let mut picker = self.list_moves(node, table_move);
         while let Some((action, rank)) = self.pick(node, &mut picker) {
             let quiet = node.settled && rank < Parameters::URGENT;
-            if quiet && self.skips_quiet_moves(node, picker.place(), best_score, window.alpha) {
+            if quiet && self.skips_quiet_moves(node, picker.place, best_score, window.alpha) {
                 self.guesses += 1;
                 break;
             }
             let Some(next) = self.make(state, action) else { break };
             self.note_reply(node, &picker, action);
             let guesses_before_move = self.guesses;
-            let score = self.search_move(node, &next, picker.place(), quiet, window);
+            let score = self.search_move(node, &next, picker.place, quiet, window);
             if self.meter.is_stopped() {
                 break;
             }

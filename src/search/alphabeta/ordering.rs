@@ -11,9 +11,11 @@ use crate::search::score::{self, MOST_PLIES};
 const MOST_HISTORY: i32 = 1 << 14;
 /// Brings history to at most 1,024 in a rank.
 const HISTORY_SHIFT: u32 = 4;
-/// Above every rank that is not urgent.
-const KILLER_RANK: i32 = Parameters::URGENT - 1;
+/// The highest rank of an ordinary move. The two killers lie between it and the urgent moves.
+const QUIET_RANK: i32 = Parameters::URGENT - 3;
 const TABLE_RANK: i32 = i16::MAX as i32;
+/// The entries that one vector holds.
+const ROW: usize = 8;
 
 /// A move under its rank, so that comparing the numbers compares the ranks.
 type Ranked = i32;
@@ -59,13 +61,16 @@ impl Ordering {
     }
 }
 
-/// One position's moves on the stack. Those before `next` have been handed out.
+/// One position's moves on the stack.
 pub(super) struct Picker {
     first: usize,
-    next: usize,
     end: usize,
-    /// The index from which moves have ranks. A cut-off by the table's move saves working them out.
-    ranked_from: usize,
+    /// The place of the latest move in the order, from 1.
+    pub place: usize,
+    table_move: Move,
+    /// Moves are handed out from the highest entry down, so all below this one are still to come. It is `None`
+    /// until they have ranks: a cut-off by the table's move saves working them out.
+    latest: Option<Ranked>,
     /// In a best-reply search, the move that an opponent makes when it has no free choice.
     pub expected: Move,
 }
@@ -73,13 +78,7 @@ pub(super) struct Picker {
 impl Picker {
     #[inline(always)]
     fn new(first: usize, end: usize) -> Self {
-        Self { first, next: first, end, ranked_from: first, expected: Move::NONE }
-    }
-
-    /// The place of the latest move in the order, from 1.
-    #[inline(always)]
-    pub fn place(&self) -> usize {
-        self.next - self.first
+        Self { first, end, place: 0, table_move: Move::NONE, latest: None, expected: Move::NONE }
     }
 
     #[inline(always)]
@@ -88,32 +87,40 @@ impl Picker {
     }
 }
 
+/// The highest entry below `limit`. Whole rows without a branch compile to a few vector instructions.
+#[inline(always)]
+fn highest_below(entries: &[Ranked], limit: Ranked) -> Ranked {
+    let mut highest = [Ranked::MIN; ROW];
+    for row in entries.as_chunks::<ROW>().0 {
+        for (highest, &entry) in highest.iter_mut().zip(row) {
+            *highest = (*highest).max(if entry < limit { entry } else { Ranked::MIN });
+        }
+    }
+    highest.into_iter().fold(Ranked::MIN, Ranked::max)
+}
+
 impl<G: Player, C: Cpu> Worker<'_, G, C> {
     #[inline(always)]
     pub(super) fn list_moves(&mut self, node: &Node<G::State>, table_move: Move) -> Picker {
         let stack = &mut self.ordering.stack;
-        let first = stack.len();
+        let (first, mut listed) = (stack.len(), false);
         self.game.moves(
             self.cpu,
             node.state,
             #[inline(always)]
-            |action| stack.push(action.0.into()),
+            |action| {
+                listed |= action == table_move;
+                stack.push(action.0.into());
+            },
         );
         let mut picker = Picker::new(first, stack.len());
         if self.mode.is_selective() {
-            self.cpu.run(
-                #[inline(always)]
-                || self.select_moves(node, &mut picker),
-            );
+            self.select_moves(node, &mut picker);
+            listed = picker.indexes().any(|index| self.ordering.listed(index) == table_move);
         }
         // Keys collide, so the table's move is trusted only if it is in the list.
-        let moves = &mut self.ordering.stack[first..picker.end];
-        if table_move != Move::NONE
-            && let Some(index) = moves.iter().position(|&entry| move_of(entry) == table_move)
-        {
-            moves[index] = moves[0];
-            moves[0] = ranked(table_move, TABLE_RANK);
-            picker.ranked_from += 1;
+        if listed {
+            picker.table_move = table_move;
         }
         picker
     }
@@ -134,49 +141,54 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
     /// The best move that is left, with its rank.
     #[inline(always)]
     pub(super) fn pick(&mut self, node: &Node<G::State>, picker: &mut Picker) -> Option<(Move, i32)> {
-        if picker.next == picker.end {
+        picker.place += 1;
+        if picker.place > picker.indexes().len() {
             return None;
         }
-        if picker.next == picker.ranked_from {
-            self.rank_moves(node, picker.next..picker.end);
+        if picker.place == 1 && picker.table_move != Move::NONE {
+            return Some((picker.table_move, TABLE_RANK));
         }
-        let moves = &mut self.ordering.stack[picker.next..picker.end];
-        if picker.next >= picker.ranked_from {
-            let best = moves.iter().copied().fold(Ranked::MIN, Ranked::max);
-            // No two entries are equal, so this moves the first one to where the best was, without a branch.
-            let first = moves[0];
-            for entry in moves.iter_mut() {
-                *entry = if *entry == best { first } else { *entry };
-            }
-            moves[0] = best;
+        let rows = picker.first..picker.first + picker.indexes().len().next_multiple_of(ROW);
+        if picker.latest.is_none() {
+            self.ordering.stack.truncate(picker.end);
+            self.ordering.stack.extend_from_slice(&[Ranked::MIN; ROW]);
+            self.rank_moves(node, picker);
         }
-        picker.next += 1;
-        Some((move_of(moves[0]), moves[0] >> 16))
+        let best = highest_below(&self.ordering.stack[rows], picker.latest.unwrap_or(ranked(Move(0), TABLE_RANK)));
+        picker.latest = Some(best);
+        Some((move_of(best), best >> 16))
     }
 
     #[inline(always)]
-    fn rank_moves(&mut self, node: &Node<G::State>, indexes: Range<usize>) {
+    fn rank_moves(&mut self, node: &Node<G::State>, picker: &Picker) {
         let (game, state) = (self.game, node.state);
         let sorting_depth = self.mode.parameters.sorting_depth;
         let ranking = game.ranking(self.cpu, state);
         let Ordering { stack, history, killers } = &mut *self.ordering;
-        let (history, killers) = (&history[game.seat(state) % MOST_SEATS], killers[node.ply]);
-        for entry in &mut stack[indexes.clone()] {
+        let history = &history[game.seat(state) % MOST_SEATS];
+        let entries = &mut stack[picker.indexes()];
+        for entry in entries.iter_mut() {
             let action = move_of(*entry);
             let hint = ranking(action);
             let learned = i32::from(history[game.history_slot(state, action) % HISTORY_SLOTS]) >> HISTORY_SHIFT;
-            let rank = match action {
-                _ if hint >= Parameters::URGENT => hint + (MOST_HISTORY >> HISTORY_SHIFT) + learned,
-                _ if action == killers[0] => KILLER_RANK,
-                _ if action == killers[1] => KILLER_RANK - 1,
-                _ => (hint + learned).min(KILLER_RANK - 2),
+            let urgent = hint >= Parameters::URGENT;
+            let rank = if urgent {
+                hint + (MOST_HISTORY >> HISTORY_SHIFT) + learned
+            } else {
+                (hint + learned).min(QUIET_RANK)
             };
             *entry = ranked(action, rank);
+        }
+        let ([killer, older_killer], table_move) = (killers[node.ply], picker.table_move);
+        for entry in entries {
+            let raised = |action, rank| if move_of(*entry) == action { ranked(action, rank) } else { Ranked::MIN };
+            let killing = raised(killer, QUIET_RANK + 2).max(raised(older_killer, QUIET_RANK + 1));
+            *entry = (*entry).max(killing).max(raised(table_move, TABLE_RANK));
         }
         if sorting_depth > 0 && node.depth >= sorting_depth {
             self.cpu.run(
                 #[inline(always)]
-                || self.rank_by_value(node, indexes),
+                || self.rank_by_value(node, picker.indexes()),
             );
         }
     }
@@ -186,9 +198,9 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
     fn rank_by_value(&mut self, node: &Node<G::State>, indexes: Range<usize>) {
         for index in indexes {
             let (action, rank) = (self.ordering.listed(index), self.ordering.stack[index] >> 16);
-            if rank < KILLER_RANK - 1 {
+            if rank <= QUIET_RANK {
                 let gain = self.value_after(node, action).saturating_sub(node.window.alpha.max(-Parameters::URGENT));
-                self.ordering.stack[index] = ranked(action, (rank / 8 + gain).clamp(-TABLE_RANK, KILLER_RANK - 2));
+                self.ordering.stack[index] = ranked(action, (rank / 8 + gain).clamp(-TABLE_RANK, QUIET_RANK));
             }
         }
     }
@@ -217,8 +229,15 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
     }
 
     /// Drops the moves that a search of limited width, or a best-reply search, never tries.
-    #[inline(always)]
     fn select_moves(&mut self, node: &Node<G::State>, picker: &mut Picker) {
+        self.cpu.run(
+            #[inline(always)]
+            || self.drop_unselected(node, picker),
+        );
+    }
+
+    #[inline(always)]
+    fn drop_unselected(&mut self, node: &Node<G::State>, picker: &mut Picker) {
         self.guesses += 1;
         let width = self.mode.parameters.width as usize;
         if width > 0 && node.settled {
@@ -258,11 +277,15 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         }
         let history = &mut history[self.game.seat(node.state) % MOST_SEATS];
         let bonus = (node.depth * node.depth * 32).min(MOST_HISTORY / 8);
-        for tried in stack[picker.first..picker.next].iter().map(|&entry| move_of(entry)) {
+        let mut learn = |tried: Move| {
             let counter = &mut history[self.game.history_slot(node.state, tried) % HISTORY_SLOTS];
             let change = if tried == action { bonus } else { -bonus };
             // Large counters grow less, which keeps them in range and lets old lessons fade.
             *counter += (change - i32::from(*counter) * bonus / MOST_HISTORY) as i16;
+        };
+        learn(action);
+        if let Some(latest) = picker.latest.filter(|_| picker.place > 1) {
+            stack[picker.indexes()].iter().filter(|&&entry| entry > latest).for_each(|&entry| learn(move_of(entry)));
         }
     }
 }

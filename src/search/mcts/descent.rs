@@ -151,7 +151,9 @@ impl<'a, G: Player> Walker<'a, G> {
         tree.node(self.trail[self.trail.len() - 1].0).prove(proof);
         for pair in self.trail.windows(2).rev() {
             let (parent, seat) = (tree.node(pair[0].0), pair[1].1);
-            let Some(proof) = Proof::of_choice(self.task.game, seat, tree.children(parent).map(Node::proof)) else { return };
+            let Some(proof) = Proof::of_choice(self.task.game, seat, tree.children(parent).map(Node::proof)) else {
+                return;
+            };
             parent.prove(proof);
         }
     }

@@ -77,7 +77,9 @@ impl<G: Player> Search<'_, G> {
     fn run(mut self, tree: &mut Tree) -> Vec<Line> {
         let (task, control) = (self.task, &self.task.control);
         if tree.fullness() > 500 {
-            tree.compact(0, || control.must_stop() || control.planned_time().is_some_and(|time| control.elapsed() > time / 4));
+            tree.compact(0, || {
+                control.must_stop() || control.planned_time().is_some_and(|time| control.elapsed() > time / 4)
+            });
         }
         let mut least_visits = 2;
         for round in 1.. {
