@@ -2,13 +2,12 @@
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
 
-pub(super) const BLOCK_WORDS: usize = 4;
-pub(super) type Block = [u64; BLOCK_WORDS];
+const BLOCK_WORDS: usize = 4;
 
 /// A set of up to `256 * BLOCKS` regions. At most 16 blocks, so one word can index all words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(32))]
-pub(super) struct Bits<const BLOCKS: usize>(pub [Block; BLOCKS]);
+pub(super) struct Bits<const BLOCKS: usize>([[u64; BLOCK_WORDS]; BLOCKS]);
 
 impl<const BLOCKS: usize> Bits<BLOCKS> {
     pub const CAPACITY: usize = BLOCKS * BLOCK_WORDS * 64;
@@ -27,6 +26,13 @@ impl<const BLOCKS: usize> Bits<BLOCKS> {
     #[inline(always)]
     pub fn insert(&mut self, region: usize) {
         self.words_mut()[region / 64] |= 1 << (region % 64);
+    }
+
+    /// Blocks are counted round, so that adding nothing to the one after the last needs no branch.
+    #[inline(always)]
+    pub fn add_to_block(&mut self, block: usize, members: Bits<1>) {
+        let block = &mut self.0[block % BLOCKS];
+        *block = (Bits([*block]) | members).0[0];
     }
 
     #[inline(always)]

@@ -1,28 +1,28 @@
 //! The weighted graph of free regions, laid out for whole sets of regions at a time.
 //!
-//! A full row of neighbours for each region would grow with the square of the board. Neighbours
-//! have close numbers, so a region keeps only the two blocks around its own place, in one cache
-//! line, and the few links that reach further are listed apart.
+//! A full row of neighbours for each region would grow with the square of the board. Neighbours have close numbers,
+//! so a region keeps only a window of 256 or 512 numbers around its own, and the few links that reach further are
+//! listed apart. A window need not start where a block does: region `n` is always its bit `n % 256`, and a mask
+//! deals the bits out to the two blocks that it overlaps.
 
-use super::bits::{BLOCK_WORDS, Bits, Block, ones};
+use super::bits::{Bits, ones};
 use super::patches::Patches;
 use super::rules::MOST_COLOURS;
 
-const BLOCK_BITS: usize = BLOCK_WORDS * 64;
+const BLOCK_BITS: usize = Bits::<1>::CAPACITY;
 
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-struct Window([Block; 2]);
-
-/// The 64 regions of one word of a set.
+/// The 64 regions of one word of a set, which share their window.
 #[derive(Clone)]
 struct Group {
-    /// The last is empty, for `trailing_zeros` of a word that has run out.
-    windows: [Window; 65],
-    colours: [u8; 64],
-    sizes: [u16; 64],
+    /// Each region's neighbours in the first 256 numbers of the window, and in the next. The last region is empty, for
+    /// `trailing_zeros` of a word that has run out.
+    windows: [[Bits<1>; 65]; 2],
+    /// The bits of a window that belong to the earlier of its two blocks.
+    earlier: Bits<1>,
     /// The regions that also have neighbours outside their window.
     far: u64,
+    colours: [u8; 64],
+    sizes: [u16; 64],
 }
 
 pub(super) struct Graph<const BLOCKS: usize> {
@@ -34,14 +34,23 @@ pub(super) struct Graph<const BLOCKS: usize> {
 }
 
 impl<const BLOCKS: usize> Graph<BLOCKS> {
+    /// The width of a window in blocks. Only the largest boards have fronts too long for one.
+    const SPAN: usize = if BLOCKS > 4 { 2 } else { 1 };
+
     pub fn new(patches: &Patches) -> Self {
         let regions = &patches.regions;
         let largest = regions.iter().map(|region| region.size).max().unwrap_or(1);
         let plane = |bit| patches.select(|region| region.size >> bit & 1 == 1).collect();
         let coloured = |colour| patches.select(|region| usize::from(region.colour) == colour).collect();
-        let empty = Group { windows: [Window::default(); 65], colours: [0; 64], sizes: [0; 64], far: 0 };
+        let group = |word| Group {
+            windows: [[Bits::EMPTY; 65]; 2],
+            earlier: (Self::window_start(word) % BLOCK_BITS..BLOCK_BITS).collect(),
+            far: 0,
+            colours: [0; 64],
+            sizes: [0; 64],
+        };
         let mut graph = Self {
-            groups: vec![empty; regions.len().div_ceil(64)],
+            groups: (0..regions.len().div_ceil(64)).map(group).collect(),
             far_neighbours: vec![Vec::new(); regions.len()],
             by_colour: std::array::from_fn(coloured),
             size_planes: (0..=largest.ilog2()).map(plane).collect(),
@@ -58,19 +67,19 @@ impl<const BLOCKS: usize> Graph<BLOCKS> {
 
     fn link(&mut self, from: usize, to: usize) {
         let group = &mut self.groups[from / 64];
-        let place = to.wrapping_sub(Self::first_block(from / 64) * BLOCK_BITS);
-        if let Some(word) = group.windows[from % 64].0.as_flattened_mut().get_mut(place / 64) {
-            *word |= 1 << (place % 64);
+        let part = to.wrapping_sub(Self::window_start(from / 64)) / BLOCK_BITS;
+        if part < Self::SPAN {
+            group.windows[part][from % 64].insert(to % BLOCK_BITS);
         } else {
             group.far |= 1 << (from % 64);
             self.far_neighbours[from].push(to);
         }
     }
 
-    /// Where the window of a word's regions starts: it reaches two words or more to each side.
+    /// The first region in the window of a word's regions.
     #[inline(always)]
-    fn first_block(word: usize) -> usize {
-        (word.saturating_sub(2) / BLOCK_WORDS).min(BLOCKS.saturating_sub(2))
+    fn window_start(word: usize) -> usize {
+        (word * 64 + 32).saturating_sub(Self::SPAN * BLOCK_BITS / 2).min((BLOCKS - Self::SPAN) * BLOCK_BITS)
     }
 
     #[inline(always)]
@@ -132,26 +141,30 @@ impl<const BLOCKS: usize> Graph<BLOCKS> {
     #[inline(always)]
     pub fn add_neighbours(&self, word: usize, members: u64, found: &mut Bits<BLOCKS>) {
         let group = &self.groups[word];
-        let (mut near, mut rest) = (Bits::<2>::EMPTY, members);
+        let (mut near, mut rest) = ([Bits::EMPTY; 2], members);
         // Four at a time: a spare load costs less than a mispredicted end of the loop.
         loop {
             for _ in 0..4 {
-                near |= Bits(group.windows[rest.trailing_zeros() as usize].0);
+                for (near, windows) in near.iter_mut().zip(&group.windows).take(Self::SPAN) {
+                    *near |= windows[rest.trailing_zeros() as usize];
+                }
                 rest &= rest.wrapping_sub(1);
             }
             if rest == 0 {
                 break;
             }
         }
-        for offset in 0..BLOCKS.min(2) {
-            let block = &mut found.0[Self::first_block(word) + offset];
-            *block = (Bits([*block]) | Bits([near.0[offset]])).0[0];
+        if BLOCKS == 1 {
+            return found.add_to_block(0, near[0]);
         }
-        if BLOCKS > 2 {
-            for place in ones(members & group.far) {
-                for &neighbour in &self.far_neighbours[word * 64 + place] {
-                    found.insert(neighbour);
-                }
+        for (part, &near) in near.iter().enumerate().take(Self::SPAN) {
+            let block = Self::window_start(word) / BLOCK_BITS + part;
+            found.add_to_block(block, near & group.earlier);
+            found.add_to_block(block + 1, near & !group.earlier);
+        }
+        for place in ones(members & group.far) {
+            for &neighbour in &self.far_neighbours[word * 64 + place] {
+                found.insert(neighbour);
             }
         }
     }
