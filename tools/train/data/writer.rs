@@ -1,0 +1,60 @@
+//! Adds games to a file.
+
+use std::fs::{File, TryLockError};
+use std::io::{Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::coding::{Dictionary, checksum};
+use super::{Header, MAGIC, PlayedGame, Reader, VERSION};
+
+pub(crate) struct Writer {
+    path: PathBuf,
+    /// Locked for as long as this lives.
+    file: File,
+    dictionary: Dictionary,
+}
+
+impl Writer {
+    /// Makes the file if need be and locks it. Nothing in it is changed yet.
+    pub fn open(path: &Path) -> Result<Self> {
+        let open = || {
+            path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+            File::options().write(true).create(true).truncate(false).open(path)
+        };
+        let file = open().with_context(|| format!("cannot write {}", path.display()))?;
+        // A lock on Windows keeps out readers too, and a resumed run is one.
+        if !cfg!(windows) && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+            bail!("another program is writing {}", path.display());
+        }
+        Ok(Self { path: path.to_owned(), file, dictionary: Dictionary::default() })
+    }
+
+    pub fn is_empty(&self) -> Result<bool> {
+        Ok(self.file.metadata()?.len() == 0)
+    }
+
+    /// Starts an empty file.
+    pub fn begin(&mut self, header: &Header) -> Result<()> {
+        self.write(format!("{MAGIC} {VERSION}\n{}\n", serde_json::to_string(header)?).as_bytes())
+    }
+
+    /// Goes on behind the last whole game, which `reader` has just read.
+    pub fn follow(&mut self, reader: Reader) -> Result<()> {
+        self.dictionary = reader.dictionary;
+        let moved = self.file.set_len(reader.length).and_then(|()| self.file.seek(SeekFrom::End(0)));
+        moved.map(drop).with_context(|| format!("cannot write {}", self.path.display()))
+    }
+
+    /// One write to the end of the file, so a kill can cut short this game at most.
+    pub fn append(&mut self, game: &PlayedGame) -> Result<()> {
+        let bytes = self.dictionary.encode(game);
+        let length = bytes.len() as u32;
+        self.write(&[[length, !length, checksum(&bytes)].map(u32::to_le_bytes).as_flattened(), &bytes].concat())
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.file.write_all(bytes).with_context(|| format!("cannot write {}", self.path.display()))
+    }
+}

@@ -1,0 +1,79 @@
+//! Spreads numbered jobs over threads, and hands back their results in order, so that the number of threads changes
+//! nothing but the time.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use crossbeam::channel::{self, Receiver, RecvTimeoutError};
+
+use super::play::Table;
+use crate::search::{Signals, helper_thread};
+use crate::tools::arena::halt::Halt;
+
+/// How soon an interrupt is noticed.
+const PATIENCE: Duration = Duration::from_millis(50);
+
+pub(super) struct Pool {
+    threads: usize,
+    pub halt: Halt,
+}
+
+impl Pool {
+    /// Without a number of threads it uses every core. Ctrl-C halts it.
+    pub fn new(threads: Option<u16>) -> Self {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        Self { threads: threads.map_or_else(cores, usize::from), halt: Halt::on_interrupt() }
+    }
+
+    /// Returns `false` if it was halted before `take` had every result.
+    pub fn run<T: Send>(
+        &self,
+        jobs: Range<u64>,
+        work: impl Fn(&mut Table, u64) -> Result<T> + Sync,
+        take: impl FnMut(T) -> Result<()>,
+    ) -> Result<bool> {
+        let (signals, next) = (Signals::default(), AtomicU64::new(jobs.start));
+        std::thread::scope(|scope| {
+            let (sender, receiver) = channel::bounded(4 * self.threads);
+            let (signals, next, work) = (&signals, &next, &work);
+            for _ in jobs.clone().take(self.threads) {
+                let sender = sender.clone();
+                let worker = move || {
+                    let mut table = Table::new(signals);
+                    let mut numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+                    numbers.find(|&job| job >= jobs.end || sender.send((job, work(&mut table, job))).is_err());
+                };
+                helper_thread().spawn_scoped(scope, worker).context("cannot start a thread; lower --threads")?;
+            }
+            drop(sender);
+            let finished = self.collect(jobs.clone(), &receiver, take);
+            signals.stop();
+            finished
+        })
+    }
+
+    fn collect<T>(
+        &self,
+        mut jobs: Range<u64>,
+        receiver: &Receiver<(u64, Result<T>)>,
+        mut take: impl FnMut(T) -> Result<()>,
+    ) -> Result<bool> {
+        let mut early = BTreeMap::new();
+        while !jobs.is_empty() && !self.halt.is_raised() {
+            match receiver.recv_timeout(PATIENCE) {
+                Ok((job, result)) => drop(early.insert(job, result?)),
+                Err(RecvTimeoutError::Timeout) => {}
+                // A worker has panicked, which the scope passes on.
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+            while let Some(result) = early.remove(&jobs.start) {
+                take(result)?;
+                jobs.start += 1;
+            }
+        }
+        Ok(jobs.is_empty())
+    }
+}

@@ -1,0 +1,56 @@
+//! `selfplay join`: shards into one file.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use ahash::AHashSet;
+use anyhow::{Result, bail, ensure};
+
+use super::header_difference;
+use crate::tools::train::data::{Reader, Writer};
+
+#[derive(clap::Args)]
+pub(super) struct JoinArguments {
+    /// Files from selfplay with the same game and players, in any order. A game that occurs twice is kept once
+    #[arg(value_name = "FILE", required = true)]
+    shards: Vec<PathBuf>,
+    /// The file to write, which must not exist
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+impl JoinArguments {
+    pub fn run(&self, output: &mut dyn Write) -> Result<ExitCode> {
+        let header = Reader::open(&self.shards[0])?.header;
+        let mut ordered = Vec::new();
+        for path in &self.shards {
+            let mut reader = Reader::open(path)?;
+            if let Some(difference) = header_difference(&reader.header, &header)? {
+                bail!("{} holds other games than {} ({difference})", path.display(), self.shards[0].display());
+            }
+            ordered.push((reader.next_game()?.map(|game| (game.seed, game.number)), path));
+        }
+        ordered.sort();
+
+        let mut writer = Writer::open(&self.out)?;
+        ensure!(writer.is_empty()?, "{} exists; choose another file", self.out.display());
+        let mut seen = AHashSet::default();
+        let mut copy = || {
+            writer.begin(&header)?;
+            for (_, path) in &ordered {
+                let mut reader = Reader::open(path)?;
+                while let Some(game) = reader.next_game()? {
+                    if seen.insert((game.seed, game.number)) {
+                        writer.append(&game)?;
+                    }
+                }
+            }
+            anyhow::Ok(())
+        };
+        // Half a file would pass for a whole one.
+        copy().inspect_err(|_| drop(std::fs::remove_file(&self.out)))?;
+        writeln!(output, "{} games in {}", seen.len(), self.out.display())?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
