@@ -3,6 +3,7 @@
 mod arena;
 mod check;
 mod records;
+mod train;
 
 use std::fmt;
 use std::io::{self, ErrorKind, Write};
@@ -25,6 +26,10 @@ enum Command {
     Check(check::CheckArguments),
     /// Print recorded games in another form
     Convert(records::ConvertArguments),
+    /// Play games for training, join shards of them, or sum them up
+    Selfplay(train::SelfplayArguments),
+    /// Tune an evaluation's weights or the search's parameters
+    Tune(train::TuneArguments),
 }
 
 /// Runs the `plyforge-tools` command line, with the process's arguments, for the games in `registry`.
@@ -43,6 +48,8 @@ pub fn run(registry: &Registry) -> ExitCode {
         Command::Sprt(arguments) => arguments.run(output),
         Command::Check(arguments) => arguments.run(output),
         Command::Convert(arguments) => arguments.run(registry, output),
+        Command::Selfplay(arguments) => arguments.run(registry, output),
+        Command::Tune(arguments) => arguments.run(registry, output),
     };
     result.unwrap_or_else(|error| {
         // A reader such as `head` has seen all that it wants.

@@ -51,7 +51,7 @@ fn free_memory() -> Option<u64> {
 }
 
 /// A line of progress on standard error, shown only on a terminal and cleared when it is dropped.
-pub(super) fn spinner() -> ProgressBar {
+pub(crate) fn spinner() -> ProgressBar {
     let style = ProgressStyle::with_template("{spinner} {elapsed} {msg}").expect("the template is well formed");
     let spinner = ProgressBar::new_spinner().with_style(style);
     if !spinner.is_hidden() {
