@@ -71,6 +71,13 @@ impl Game for Twistago {
     fn scores(&self, state: &State) -> [i32; MOST_SEATS] {
         std::array::from_fn(|seat| state.score(seat))
     }
+
+    /// A seat whose commander is home ranks above all whose commanders are not.
+    #[inline(always)]
+    fn standings(&self, state: &State) -> [i32; MOST_SEATS] {
+        const ABOVE_ANY_SCORE: i32 = 1 << 16;
+        std::array::from_fn(|seat| state.score(seat) + ABOVE_ANY_SCORE * i32::from(state.commander[seat] == HOME))
+    }
 }
 
 impl Twistago {
