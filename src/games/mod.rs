@@ -3,6 +3,7 @@
 mod annexation;
 mod baghchal;
 mod position;
+mod twistago;
 mod variant;
 mod yinsh;
 
@@ -10,4 +11,4 @@ pub(crate) use position::{Position, Recorded};
 pub(crate) use variant::{Definition, Fixed, Setup, Variant};
 
 pub(crate) const BUILT_IN: &[Definition] =
-    &[yinsh::DEFINITION, baghchal::DEFINITION, annexation::ANNEXATION, annexation::FILLER];
+    &[yinsh::DEFINITION, baghchal::DEFINITION, annexation::ANNEXATION, annexation::FILLER, twistago::DEFINITION];
