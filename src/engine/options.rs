@@ -23,6 +23,7 @@ const SEARCHERS: &[(&str, Option<Searcher>)] = &[
     (AUTO, None),
     ("alphabeta", Some(Searcher::AlphaBeta)),
     ("mcts", Some(Searcher::Mcts)),
+    ("maxn", Some(Searcher::MaxN)),
     ("bestreply", Some(Searcher::BestReply)),
     ("minimax", Some(Searcher::Minimax)),
     ("greedy", Some(Searcher::Greedy)),

@@ -78,6 +78,12 @@ pub(crate) trait Game: Send + Sync + Sized + 'static {
     /// Each seat's score by the game's own count.
     fn scores(&self, state: &Self::State) -> [i32; MOST_SEATS];
 
+    /// What decides the places, the higher the better, where the scores alone do not.
+    #[inline(always)]
+    fn standings(&self, state: &Self::State) -> [i32; MOST_SEATS] {
+        self.scores(state)
+    }
+
     /// Whether a turn starts here. Otherwise the next move is a follow-up, which costs no depth.
     #[inline(always)]
     fn is_settled(&self, _state: &Self::State) -> bool {

@@ -3,6 +3,7 @@
 mod alphabeta;
 mod control;
 mod limits;
+pub(crate) mod maxn;
 mod mcts;
 mod memory;
 mod path;
@@ -26,7 +27,8 @@ pub(crate) fn search<G: Player>(task: &Task<G>, memory: &mut Memory) -> Vec<Line
     }
     task.game.answer(task, memory).unwrap_or_else(|| match task.settings.searcher {
         Searcher::Mcts => mcts::search(task, memory),
-        _ => alphabeta::search(task, memory),
+        Searcher::MaxN => maxn::search(task),
+        _ => maxn::salvage(task, alphabeta::search(task, memory)),
     })
 }
 

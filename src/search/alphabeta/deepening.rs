@@ -4,7 +4,7 @@ use super::root::RootMove;
 use super::{Window, Worker};
 use crate::game::{Cpu, Move};
 use crate::search::score::{self, INFINITE, MOST_PLIES};
-use crate::search::{Line, Player, Searcher};
+use crate::search::{Line, Player, Searcher, maxn};
 
 const MOST_DEPTH: u32 = MOST_PLIES as u32 - 8;
 /// Scores at lower depths jump too much for a narrow window.
@@ -111,8 +111,9 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         // Reductions may hide a quicker win, but not from a search twice as deep as the win is long.
         let certain = |distance| depth >= if self.mode.parameters.reduction > 0 { 2 * distance } else { distance };
         let mated = moves[..wanted].iter().all(|root_move| score::distance(root_move.score).is_some_and(certain));
+        let handed_over = score::is_loss(moves[0].score) && maxn::takes_over_losses(self.task);
         let known = |root_move: &RootMove| root_move.complete || score::distance(root_move.score).is_some_and(certain);
-        self.task.control.limits.depth.is_none() && (mated || moves.iter().all(known))
+        self.task.control.limits.depth.is_none() && (mated || handed_over || moves.iter().all(known))
     }
 
     fn report(&mut self, depth: u32, lines: &[Line]) {
