@@ -1,0 +1,213 @@
+//! The tables as a user meets them. The ignored tests need the real ones: name their folder in `PLYFORGE_TABLES`.
+#![cfg(feature = "tables")]
+
+use std::fs;
+use std::io::{BufRead, BufReader, Lines, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Output, Stdio};
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use tempfile::TempDir;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_plyforge");
+/// A miniature game's tables, as the first release wrote them.
+const SAMPLE: &[u8] = include_bytes!("data/tables/baghchal.tables");
+
+fn tables(action: &str, folder: &Path) -> Output {
+    Command::new(PROGRAM).args(["tables", action, "--dir"]).arg(folder).output().unwrap()
+}
+
+fn folder_with(bytes: &[u8]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("baghchal.tables"), bytes).unwrap();
+    folder
+}
+
+fn assert_fails(output: &Output, cause: &str) {
+    let error = String::from_utf8_lossy(&output.stderr);
+    assert!(!output.status.success() && output.stdout.is_empty() && error.contains(cause), "{error}");
+}
+
+struct Engine {
+    process: Child,
+    output: Lines<BufReader<ChildStdout>>,
+}
+
+impl Engine {
+    fn new(options: &[(&str, &str)]) -> Self {
+        let mut command = Command::new(PROGRAM);
+        let mut process =
+            command.args(["--game", "baghchal"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let output = BufReader::new(process.stdout.take().unwrap()).lines();
+        let mut engine = Self { process, output };
+        for (name, value) in [("Hash", "4")].iter().chain(options) {
+            engine.ask(&format!("setoption name {name} value {value}\nisready"), "readyok");
+        }
+        engine
+    }
+
+    /// The lines of the answer, up to the one that starts with `last`.
+    fn ask(&mut self, commands: &str, last: &str) -> Vec<String> {
+        self.process.stdin.as_mut().unwrap().write_all(format!("{commands}\n").as_bytes()).unwrap();
+        let mut lines: Vec<String> = Vec::new();
+        while lines.last().is_none_or(|line| !line.starts_with(last)) {
+            lines.push(self.output.next().unwrap().unwrap());
+        }
+        lines
+    }
+
+    /// The words after `last` in the answer's last line.
+    fn answer(&mut self, commands: &str, last: &str) -> Vec<String> {
+        self.ask(commands, last).pop().unwrap().split(' ').skip(1).map(str::to_owned).collect()
+    }
+
+    /// What the engine has to say in a search, which must end with the only move that wins at once.
+    fn remarks(&mut self) -> Vec<String> {
+        let mut lines =
+            self.ask("uginewgame\nposition fen TGTGG/GGGGG/1TGGG/GGGTG/GGGGG g 0 0 0\ngo depth 2", "bestmove");
+        assert_eq!(lines.last().unwrap(), "bestmove a2-a3");
+        lines.retain(|line| line.starts_with("info string"));
+        lines
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        drop(self.process.stdin.take());
+        self.process.wait().unwrap();
+    }
+}
+
+#[test]
+fn the_first_release_s_file_is_verified_and_counted() {
+    let folder = folder_with(SAMPLE);
+    assert!(tables("verify", folder.path()).status.success());
+    let counts = String::from_utf8(tables("stats", folder.path()).stdout).unwrap();
+    assert!(
+        counts.contains("\n1\tt\t45\t273\t265\t5\t36\n") && counts.contains("\n9\tg\t8796\t19454\t14650\n"),
+        "{counts}"
+    );
+}
+
+#[test]
+fn bad_files_are_named_and_the_engine_searches_instead() {
+    let changed = |place: usize| {
+        let mut bytes = SAMPLE.to_vec();
+        bytes[place] ^= 2;
+        bytes
+    };
+    let cases = [
+        (Vec::new(), "cut off"),
+        (SAMPLE[..SAMPLE.len() - 1].to_vec(), "cut off"),
+        ([SAMPLE, b"\n"].concat(), "damaged"),
+        (b"some other file".to_vec(), "not a file of"),
+        (changed(16), "format version 3"),
+        (changed(SAMPLE.len() - 200), "checksum"),
+    ];
+    for (bytes, cause) in cases {
+        let folder = folder_with(&bytes);
+        assert_fails(&tables("verify", folder.path()), cause);
+        assert_fails(&tables("stats", folder.path()), cause);
+        let mut engine = Engine::new(&[("TablePath", folder.path().to_str().unwrap())]);
+        let remarks = engine.remarks();
+        assert!(remarks.len() == 1 && remarks[0].starts_with("info string error: "), "{remarks:?}");
+        assert!(remarks[0].contains(cause) && engine.remarks().is_empty(), "{remarks:?}");
+    }
+}
+
+#[test]
+fn missing_tables_are_mentioned_once_and_never_built_unasked() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().to_str().unwrap();
+    assert_fails(&tables("stats", folder.path()), "plyforge tables build");
+    assert!(Engine::new(&[("TablePath", "<empty>")]).remarks().is_empty());
+    assert!(Engine::new(&[("TablePath", path), ("Level", "hard")]).remarks().is_empty());
+
+    let mut engine = Engine::new(&[("TablePath", path)]);
+    let remarks = engine.remarks();
+    assert!(remarks.len() == 1 && remarks[0].contains("plyforge tables build") && !remarks[0].contains("error"));
+    assert!(engine.remarks().is_empty());
+    assert_eq!(fs::read_dir(path).unwrap().count(), 0);
+
+    // A file that appears is noticed at once, and another game's values are not played.
+    fs::write(folder.path().join("baghchal.tables"), SAMPLE).unwrap();
+    assert!(engine.remarks()[0].contains("smaller game"));
+}
+
+#[test]
+fn a_build_into_an_impossible_folder_fails_at_once() {
+    let folder = folder_with(b"");
+    assert_fails(&tables("build", &folder.path().join("baghchal.tables/below")), "cannot create the folder");
+}
+
+fn real_tables() -> String {
+    std::env::var("PLYFORGE_TABLES").expect("PLYFORGE_TABLES names the folder of the real tables")
+}
+
+#[test]
+#[ignore = "needs the real tables"]
+fn the_counts_are_the_known_ones() {
+    let known = [include_str!("data/baghchal_sliding_counts.tsv"), include_str!("data/baghchal_placement_counts.tsv")];
+    let counts = String::from_utf8(tables("stats", Path::new(&real_tables())).stdout).unwrap();
+    assert!(counts.lines().eq(known.join("\n").lines()), "{counts}");
+}
+
+/// The moves that are as good as the best, by an engine that shows every move's value.
+fn best_moves(oracle: &mut Engine, position: &str) -> Vec<String> {
+    let field = |line: &str, name: &str| line.split(' ').skip_while(|&word| word != name).nth(1).map(str::to_owned);
+    let value = |line: &str| (field(line, "exact"), field(line, "mate"));
+    let lines = oracle.ask(&format!("{position}\ngo depth 1"), "bestmove");
+    let mut moves: Vec<_> =
+        lines.iter().filter(|line| value(line) == value(&lines[0])).filter_map(|line| field(line, "pv")).collect();
+    moves.sort();
+    moves
+}
+
+/// The tables' wins, draws and losses as goats and as tigers. Each opening is six random moves that keep the draw.
+fn play_match(games: u64, opponent: &[(&str, &str)], limit: &str, at_random: bool) -> [[u32; 3]; 2] {
+    let path = real_tables();
+    let mut oracle = Engine::new(&[("TablePath", &path), ("MultiPV", "64")]);
+    let (mut ours, mut theirs) = (Engine::new(&[("TablePath", &path)]), Engine::new(opponent));
+    let mut results = [[0; 3]; 2];
+    for game in 0..games {
+        let (side, mut random) = (game as usize % 2, Xoshiro256PlusPlus::seed_from_u64(game / 2));
+        theirs.ask(&format!("setoption name Seed value {game}\nuginewgame\nisready"), "readyok");
+        let mut position = "position startpos moves".to_owned();
+        for ply in 0.. {
+            let result = ours.answer(&format!("{position}\nquery result"), "response").remove(0);
+            if result != "none" {
+                let column = if result == "draw" { 1 } else { 2 * usize::from(result != ["p1win", "p2win"][side]) };
+                results[side][column] += 1;
+                break;
+            }
+            let mut moves = if ply < 6 || (at_random && ply % 2 == side) {
+                best_moves(&mut oracle, &position)
+            } else {
+                let engine = if ply % 2 == side { &mut ours } else { &mut theirs };
+                engine.answer(&format!("{position}\ngo {limit}"), "bestmove")
+            };
+            position = format!("{position} {}", moves.swap_remove(random.next_u32() as usize % moves.len()));
+        }
+    }
+    results
+}
+
+fn assert_plays_to_win(games: u64, opponent: &[(&str, &str)], limit: &str) {
+    let [chosen, random] = [false, true].map(|at_random| play_match(games, opponent, limit, at_random));
+    println!("wins, draws and losses as goats and as tigers: {chosen:?}; choosing at random: {random:?}");
+    assert!(chosen.iter().chain(&random).all(|[_, _, losses]| *losses == 0));
+    assert!(chosen[0][0] + chosen[1][0] > random[0][0] + random[1][0]);
+}
+
+#[test]
+#[ignore = "needs the real tables, and minutes"]
+fn it_beats_level_hard_more_often_than_a_random_perfect_player() {
+    assert_plays_to_win(1000, &[("Level", "hard")], "depth 3");
+}
+
+#[test]
+#[ignore = "needs the real tables, and minutes"]
+fn it_beats_the_search_more_often_than_a_random_perfect_player() {
+    assert_plays_to_win(200, &[("TablePath", "<empty>")], "nodes 20000");
+}
