@@ -1,7 +1,7 @@
 //! The built-in games, and the form in which the engine and the tools hold any game.
 
 mod annexation;
-mod baghchal;
+pub(crate) mod baghchal;
 mod position;
 mod twistago;
 mod variant;

@@ -6,6 +6,8 @@ mod perft;
 mod session;
 mod solve;
 pub(crate) mod system;
+#[cfg(feature = "tables")]
+mod tables;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -35,6 +37,9 @@ enum Program {
     Perft(perft::Arguments),
     /// Find the exact value of a position and of each move
     Solve(solve::Arguments),
+    /// Build, check or count the tables that play Bagh-Chal perfectly
+    #[cfg(feature = "tables")]
+    Tables(tables::Arguments),
 }
 
 /// A position on a command line.
@@ -69,6 +74,8 @@ pub fn run(registry: Registry) -> ExitCode {
         Some(Program::Bench(arguments)) => bench::run(&arguments, &registry, &host),
         Some(Program::Perft(arguments)) => perft::run(&arguments, &registry, &host),
         Some(Program::Solve(arguments)) => solve::run(&arguments, &registry, &host),
+        #[cfg(feature = "tables")]
+        Some(Program::Tables(arguments)) => tables::run(&arguments),
         None => speak(command_line.game.as_deref(), Engine::with_host(registry, host)),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };

@@ -30,7 +30,13 @@ pub(super) fn set_debug(on: bool) {
 
 pub(crate) fn host() -> Host {
     let start = Instant::now();
-    Host { files: Some(Box::new(read_file)), free_memory, ..Host::new(Arc::new(move || start.elapsed())) }
+    Host {
+        files: Some(Box::new(read_file)),
+        free_memory,
+        #[cfg(feature = "tables")]
+        table_path: crate::games::baghchal::tables::default_folder(),
+        ..Host::new(Arc::new(move || start.elapsed()))
+    }
 }
 
 /// Reads one byte past the limit at most, and never waits on a pipe or a device.

@@ -3,6 +3,8 @@
 use super::geometry::Lines;
 use super::rules::{BaghChal, QUIET_LIMIT, State, Step};
 use crate::game::{Cpu, Hints, Move, Parameters, mix};
+#[cfg(feature = "tables")]
+use crate::search;
 use crate::search::score::MOST_PLIES;
 use crate::search::{Level, Plan, Player, Searcher};
 
@@ -65,5 +67,10 @@ impl Player for BaghChal {
             Level::Hard => Plan::classic("classic", 3),
             Level::Max => Plan::of(Searcher::AlphaBeta),
         }
+    }
+
+    #[cfg(feature = "tables")]
+    fn answer(&self, task: &search::Task<Self>, _memory: &mut search::Memory) -> Option<Vec<search::Line>> {
+        super::tables::answer(task)
     }
 }
