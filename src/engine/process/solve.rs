@@ -34,8 +34,9 @@ pub(super) fn run(arguments: &Arguments, registry: &Registry, host: &Host) -> an
         return Ok(writeln!(stdout(), "value {}", describe(Some(final_value(&*position, outcome))))?);
     }
     let lines = solve(arguments, &*position, registry, host)?;
-    // One win decides the position. Anything less needs the value of every move that was asked for.
-    let decided = lines.iter().all(|line| line.value.is_some()) || matches!(lines[0].value, Some(Value::Win(_)));
+    // One win decides the position, and a margin leads only once it is the best. Anything else needs every value.
+    let decided = lines.iter().all(|line| line.value.is_some())
+        || matches!(lines[0].value, Some(Value::Win(_) | Value::Margin(_)));
     let value = lines[0].value.filter(|_| decided);
     writeln!(stdout(), "value {}", describe(value))?;
     for line in &lines {
