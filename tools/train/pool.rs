@@ -55,6 +55,20 @@ impl Pool {
         })
     }
 
+    /// Every result, unless it was halted.
+    pub fn map<T: Send>(
+        &self,
+        jobs: Range<u64>,
+        work: impl Fn(&mut Table, u64) -> Result<T> + Sync,
+    ) -> Result<Option<Vec<T>>> {
+        let mut results = Vec::new();
+        let finished = self.run(jobs, work, |result| {
+            results.push(result);
+            Ok(())
+        })?;
+        Ok(finished.then_some(results))
+    }
+
     fn collect<T>(
         &self,
         mut jobs: Range<u64>,

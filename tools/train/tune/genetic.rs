@@ -156,12 +156,8 @@ impl<'a> Evolution<'a> {
             })?;
             Ok(scores.into_iter().map(move |(score, seat)| (score as f32, result_for(outcome, seat) as f32)))
         };
-        let mut pairs = Vec::new();
-        let finished = pool.run(0..CALIBRATION_GAMES, play_one, |game| {
-            pairs.extend(game);
-            Ok(())
-        })?;
-        Ok(finished.then(|| best_factor(&pairs)))
+        let games = pool.map(0..CALIBRATION_GAMES, play_one)?;
+        Ok(games.map(|games| best_factor(&games.into_iter().flatten().collect::<Vec<_>>())))
     }
 }
 
@@ -220,17 +216,16 @@ impl Method for Evolution<'_> {
         let rounds = u64::from(self.arguments.games).div_ceil(self.subject.rules.variant.start().seats() as u64);
         let starts = (0..rounds).map(|round| self.start(0, &[OPENING, number, round])).collect::<Result<Vec<_>>>()?;
         let opponent = self.contestant(&self.defaults(), self.arguments.noise);
+        // So twins would play the same games, and one of them is enough.
+        let mut distinct = chromosomes.clone();
+        distinct.sort_unstable();
+        distinct.dedup();
         let measure = |table: &mut Table, index: u64| {
-            Self::points(table, &starts, &self.contestant(&chromosomes[index as usize], 0.0), &opponent)
+            Self::points(table, &starts, &self.contestant(&distinct[index as usize], 0.0), &opponent)
         };
-        let mut points = Vec::new();
-        let keep = |share| {
-            points.push(share);
-            Ok(())
-        };
-        if !pool.run(0..chromosomes.len() as u64, measure, keep)? {
-            return Ok(None);
-        }
+        let Some(measured) = pool.map(0..distinct.len() as u64, measure)? else { return Ok(None) };
+        let points: Vec<_> =
+            chromosomes.iter().map(|genes| measured[distinct.partition_point(|other| other < genes)]).collect();
         let fitness: Vec<_> = points.iter().map(|share| share * share).collect();
         *chromosomes = breed(chromosomes, &fitness, self.arguments.mutation, &mut self.stream(&[BREEDING, number]));
         let (best, mean) =

@@ -178,15 +178,9 @@ impl Method for Spsa<'_> {
                 results.iter().map(|&result| [-1.0, 0.0, seats as f64 - 1.0][(2.0 * result) as usize]).sum();
             Ok([lead, -lead][alone] as f32)
         };
-        let mut lead = 0.0;
-        let add = |more| {
-            lead += more;
-            Ok(())
-        };
-        if !pool.run(0..u64::from(self.arguments.games).div_ceil(seats as u64), rotation, add)? {
-            return Ok(None);
-        }
-        follow(&self.knobs, values, &nudges, iteration, self.arguments.rate * lead);
+        let rounds = u64::from(self.arguments.games).div_ceil(seats as u64);
+        let Some(leads) = pool.map(0..rounds, rotation)? else { return Ok(None) };
+        follow(&self.knobs, values, &nudges, iteration, self.arguments.rate * leads.iter().sum::<f32>());
         Ok(Some(self.knobs.iter().zip(values).map(|(knob, value)| (*value - knob.start) / knob.nudge).collect()))
     }
 
