@@ -9,6 +9,8 @@ mod game;
 mod games;
 mod protocol;
 mod search;
+#[cfg(test)]
+mod suite;
 #[cfg(feature = "tools")]
 #[path = "../tools/mod.rs"]
 pub mod tools;

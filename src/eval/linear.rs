@@ -62,6 +62,9 @@ pub(crate) trait Sink {
 
     /// Adds a count that is a fraction, such as a mean. The divisor is above zero.
     fn add_ratio(&mut self, term: usize, count: i32, divisor: i32);
+
+    /// Negates all counts so far if they were made for the other of two seats.
+    fn negate_if(&mut self, other_seat: bool);
 }
 
 pub(crate) trait Features: Game {
@@ -136,6 +139,11 @@ impl Sink for Sum<'_> {
     fn add_ratio(&mut self, term: usize, count: i32, divisor: i32) {
         self.total += i64::from(self.weights[term % MOST_TERMS]) * i64::from(count) / i64::from(divisor);
     }
+
+    #[inline(always)]
+    fn negate_if(&mut self, other_seat: bool) {
+        self.total *= if other_seat { -1 } else { 1 };
+    }
 }
 
 /// Keeps the counts that are not zero. A term may occur more than once.
@@ -152,29 +160,8 @@ impl Sink for Recorder {
             self.0.push((term, f64::from(count) / f64::from(divisor)));
         }
     }
-}
 
-/// Passes counts on as they are, or negated for the other of two seats.
-pub(crate) struct Signed<'a, S> {
-    sink: &'a mut S,
-    sign: i32,
-}
-
-impl<'a, S: Sink> Signed<'a, S> {
-    #[inline(always)]
-    pub fn new(sink: &'a mut S, positive: bool) -> Self {
-        Self { sink, sign: if positive { 1 } else { -1 } }
-    }
-}
-
-impl<S: Sink> Sink for Signed<'_, S> {
-    #[inline(always)]
-    fn add(&mut self, term: usize, count: i32) {
-        self.sink.add(term, self.sign * count);
-    }
-
-    #[inline(always)]
-    fn add_ratio(&mut self, term: usize, count: i32, divisor: i32) {
-        self.sink.add_ratio(term, self.sign * count, divisor);
+    fn negate_if(&mut self, other_seat: bool) {
+        self.0.iter_mut().filter(|_| other_seat).for_each(|(_, count)| *count = -*count);
     }
 }

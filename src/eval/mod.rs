@@ -3,7 +3,7 @@
 mod linear;
 mod weights;
 
-pub(crate) use linear::{Evaluation, Features, Linear, Recorder, Signed, Sink, Term, terms};
+pub(crate) use linear::{Evaluation, Features, Linear, Recorder, Sink, Term, terms};
 pub(crate) use weights::WeightsFile;
 
 use crate::game::{Cpu, Game, Seat};

@@ -120,9 +120,9 @@ impl Parameters {
     /// See [`Hints::ranking`].
     pub const URGENT: i32 = 2000;
 
-    /// Whether any rule that is on looks at the evaluation of a position before the horizon.
+    /// Whether any rule that is on looks at the evaluation of a position beyond [`Self::standing_depth`].
     #[inline(always)]
     pub fn needs_evaluation(&self) -> bool {
-        self.standing_depth | self.futility_depth | self.null_reduction != 0
+        self.futility_depth > self.standing_depth || self.null_reduction > 0
     }
 }

@@ -49,14 +49,19 @@ pub(crate) trait Position: Send + Sync {
     fn perft(&self, depth: u32, bulk: bool, control: &Control) -> Option<u64>;
 }
 
-impl dyn Position {
+impl dyn Position + '_ {
+    /// The position after a legal move.
+    pub fn after(&self, action: Move) -> Box<dyn Position> {
+        let mut next = self.duplicate();
+        next.play(action);
+        next
+    }
+
     /// A perft that reports each first move with its own count.
     pub fn divide(&self, depth: u32, bulk: bool, control: &Control, mut report: impl FnMut(&str, u64)) -> Option<u64> {
         let Some(rest) = depth.checked_sub(1) else { return Some(1) };
         self.legal_moves().into_iter().try_fold(0, |total, action| {
-            let mut next = self.duplicate();
-            next.play(action);
-            let count = next.perft(rest, bulk, control).filter(|_| !control.must_stop())?;
+            let count = self.after(action).perft(rest, bulk, control).filter(|_| !control.must_stop())?;
             report(&self.write_move(action), count);
             Some(total + count)
         })

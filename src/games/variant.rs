@@ -52,6 +52,13 @@ impl<G: Setup> Variant for Fixed<G> {
 }
 
 impl dyn Variant {
+    /// A position from one string: a FEN or `startpos`, perhaps followed by `moves ...`.
+    #[cfg(any(test, feature = "process"))]
+    pub fn set_up(&self, setup: &str) -> Result<Box<dyn Position>, InputError> {
+        let (fen, moves) = setup.split_once(" moves ").unwrap_or((setup, ""));
+        self.position(Some(fen), &moves.split_whitespace().collect::<Vec<_>>())
+    }
+
     /// The start or a FEN, with moves played from it.
     pub fn position(&self, fen: Option<&str>, moves: &[impl AsRef<str>]) -> Result<Box<dyn Position>, InputError> {
         let fen = fen.map(|fen| fen.split_whitespace().collect::<Vec<_>>().join(" "));

@@ -65,9 +65,7 @@ fn cases(spec: &Spec, registry: &Registry, host: &Host) -> anyhow::Result<Vec<(B
         return Ok(vec![(open(spec)?.start(), Limits { nodes: Some(NODES_ON_OTHER_BOARDS), ..Limits::default() })]);
     }
     let case = |&(spec, setup, depth): &(&str, &str, u32)| {
-        let (fen, moves) = setup.split_once(" moves ").unwrap_or((setup, ""));
-        let position = open(&spec.parse()?)?.position(Some(fen), &moves.split_whitespace().collect::<Vec<_>>())?;
-        Ok((position, Limits { depth: Some(depth), ..Limits::default() }))
+        Ok((open(&spec.parse()?)?.set_up(setup)?, Limits { depth: Some(depth), ..Limits::default() }))
     };
     fixed.iter().map(case).collect()
 }

@@ -1,8 +1,8 @@
-//! The evaluations. Counts are positive for the tigers and negative for the goats, so a weight is the tigers' gain.
+//! The evaluations. A weight is the tigers' gain.
 
 use super::geometry::{Lines, NEIGHBOURS};
 use super::rules::{BaghChal, State, TIGERS};
-use crate::eval::{Evaluation, Features, Signed, Sink};
+use crate::eval::{Evaluation, Features, Sink};
 use crate::game::{Cpu, Seat};
 
 impl Features for BaghChal {
@@ -10,8 +10,12 @@ impl Features for BaghChal {
 
     #[inline(always)]
     fn features<C: Cpu>(&self, cpu: C, evaluation: usize, state: &State, seat: Seat, sink: &mut impl Sink) {
-        let mut sink = Signed::new(sink, seat == TIGERS);
-        if evaluation == 0 { tuned::count(cpu, state, &mut sink) } else { classic::count(cpu, state, &mut sink) }
+        if evaluation == 0 {
+            tuned::count(cpu, state, sink);
+        } else {
+            classic::count(cpu, state, sink);
+        }
+        sink.negate_if(seat != TIGERS);
     }
 }
 

@@ -7,6 +7,8 @@ mod player;
 mod rules;
 #[cfg(feature = "tables")]
 pub(crate) mod tables;
+#[cfg(test)]
+mod tests;
 
 use super::{Definition, Fixed};
 

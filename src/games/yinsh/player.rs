@@ -5,7 +5,7 @@ use super::geometry::{axis_of, between, each_point, only, size};
 use super::reach::{Prospects, across, each_ring, shared};
 use super::rules::{MARKERS, Phase, State, Yinsh, ends, join};
 use super::{classic, tuned};
-use crate::eval::{Evaluation, Features, Signed, Sink};
+use crate::eval::{Evaluation, Features, Sink};
 use crate::game::{Cpu, Hints, Move, Parameters, Random, Seat};
 use crate::search::{Level, Line, Memory, Plan, Player, Searcher, Task};
 
@@ -19,7 +19,8 @@ impl Features for Yinsh {
         if evaluation == CLASSIC {
             classic::count(cpu, state, seat, sink);
         } else {
-            self.tuned(cpu, state, &mut Signed::new(sink, seat == state.side()));
+            self.tuned(cpu, state, sink);
+            sink.negate_if(seat != state.side());
         }
     }
 }

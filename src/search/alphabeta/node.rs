@@ -44,21 +44,32 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         self.path.enter(ply, key);
         let tabled = depth > 0 && !self.mode.exhaustive;
         let key = self.table_key(key, state, ply);
+        self.table.prefetch(key);
+        let (side, settled) = (self.side(state), self.game.is_settled(state));
+        let mut node = Node { state, side, settled, depth, ply, window, evaluation: 0 };
+        // Near the horizon the evaluation often ends the search, and otherwise hides the wait for the table.
+        let evaluates_first = settled && depth <= self.mode.parameters.standing_depth;
+        if evaluates_first {
+            node.evaluation = self.evaluate(state);
+            if !principal && self.stands_above_beta(&node) {
+                return node.evaluation;
+            }
+        }
         let entry = if tabled { self.table.probe(key) } else { None };
-        if let Some(score) = entry.filter(|_| !principal).and_then(|entry| self.stored_score(entry, depth, ply, window))
+        if !principal && let Some(score) = entry.and_then(|entry| self.stored_score(entry, depth, ply, window)) {
+            return score;
+        }
+        if settled && !evaluates_first && self.mode.parameters.needs_evaluation() {
+            node.evaluation = entry.map_or_else(|| self.evaluate(state), |entry| entry.evaluation.into());
+        }
+        if settled
+            && !principal
+            && let Some(score) = self.score_after_skipping(&node)
         {
             return score;
         }
 
-        let (side, settled) = (self.side(state), self.game.is_settled(state));
-        let mut node = Node { state, side, settled, depth, ply, window, evaluation: 0 };
         let table_move = entry.map_or(Move::NONE, |entry| entry.action);
-        if settled && self.mode.parameters.needs_evaluation() {
-            node.evaluation = entry.map_or_else(|| self.evaluate(state), |entry| entry.evaluation.into());
-            if !principal && let Some(score) = self.score_without_moves(&node) {
-                return score;
-            }
-        }
         let unknown_depth = self.mode.parameters.unknown_depth;
         if settled && table_move == Move::NONE && unknown_depth > 1 && depth >= unknown_depth {
             node.depth -= 1;

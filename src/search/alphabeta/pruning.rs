@@ -7,20 +7,25 @@ use crate::search::Player;
 use crate::search::score::{is_decisive, is_loss};
 
 impl<G: Player, C: Cpu> Worker<'_, G, C> {
-    /// A score of at least beta, if the position is so good that its moves need no search.
+    /// Whether the position is so good that its moves need no search.
     #[inline(always)]
-    pub(super) fn score_without_moves(&mut self, node: &Node<G::State>) -> Option<i32> {
+    pub(super) fn stands_above_beta(&mut self, node: &Node<G::State>) -> bool {
+        let margin = self.mode.parameters.standing_margin * node.depth;
+        let stands = node.evaluation - margin >= node.window.beta && !is_decisive(node.window.beta);
+        self.guesses += u64::from(stands);
+        stands
+    }
+
+    /// A score of at least beta, if the position holds one even after its turn is given away.
+    #[inline(always)]
+    pub(super) fn score_after_skipping(&mut self, node: &Node<G::State>) -> Option<i32> {
         let Node { depth, evaluation, window, .. } = *node;
         let parameters = &self.mode.parameters;
-        if evaluation < window.beta || is_decisive(window.beta) {
+        if parameters.null_reduction == 0 || depth < 2 || evaluation < window.beta || is_decisive(window.beta) {
             return None;
         }
-        if depth <= parameters.standing_depth && evaluation - parameters.standing_margin * depth >= window.beta {
-            self.guesses += 1;
-            return Some(evaluation);
-        }
         let mut skipped = *node.state;
-        if parameters.null_reduction > 0 && depth > 1 && self.game.skip_turn(&mut skipped) {
+        if self.game.skip_turn(&mut skipped) {
             let depth = (depth - 1 - parameters.null_reduction - depth / 4).max(0);
             self.guesses += 1;
             self.strayed[node.ply + 1] = self.strayed[node.ply];
