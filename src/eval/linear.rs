@@ -1,7 +1,7 @@
 //! Evaluations that are a weighted sum of counts. One routine gives the counts, for play and for tuning.
 
 use super::{Evaluator, MOST_CENTIPAWNS, WeightsFile};
-use crate::game::{Cpu, Game, InputError, Portable, Seat};
+use crate::game::{Cpu, Game, InputError, Seat};
 
 const MOST_TERMS: usize = 512;
 /// Weights are held in whole 256ths of a `cp`, so that every machine gets the same sum.
@@ -103,12 +103,6 @@ impl Linear {
             .expect("the tests read every built-in weights file")
     }
 
-    /// The evaluation for use outside the hot path, which spares each caller a copy of its code.
-    #[inline(never)]
-    pub fn evaluate_once<G: Features>(&self, game: &G, state: &G::State, seat: Seat) -> i32 {
-        self.evaluate(Portable, game, state, seat)
-    }
-
     /// A weight in `cp`.
     pub fn weight(&self, term: usize) -> f64 {
         f64::from(self.weights[term]) / WEIGHT_UNIT as f64
@@ -118,9 +112,15 @@ impl Linear {
 impl<G: Features> Evaluator<G> for Linear {
     #[inline(always)]
     fn evaluate<C: Cpu>(&self, cpu: C, game: &G, state: &G::State, seat: Seat) -> i32 {
-        let mut sum = Sum { weights: &self.weights, total: 0 };
-        game.features(cpu, self.evaluation, state, seat, &mut sum);
-        (sum.total / WEIGHT_UNIT).clamp(-i64::from(MOST_CENTIPAWNS), i64::from(MOST_CENTIPAWNS)) as i32
+        // Out of line, so that all searchers share one copy.
+        cpu.run(
+            #[inline(always)]
+            move || {
+                let mut sum = Sum { weights: &self.weights, total: 0 };
+                game.features(cpu, self.evaluation, state, seat, &mut sum);
+                (sum.total / WEIGHT_UNIT).clamp(-i64::from(MOST_CENTIPAWNS), i64::from(MOST_CENTIPAWNS)) as i32
+            },
+        )
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::eval::{Evaluation, Linear, Recorder};
-use crate::game::{InputError, Move, Outcome, Parameters, Portable, Seat, quoted, refuse};
+use crate::eval::{Evaluation, Evaluator, Linear, Recorder};
+use crate::game::{InputError, Move, Outcome, Parameters, Portable, Seat, dispatch, quoted, refuse};
 use crate::search::{self, Control, Level, Line, Memory, Plan, Player, Request, Task};
 
 /// A position with the moves that led to it. Unlike a bare state, it knows about repetition.
@@ -205,7 +205,7 @@ impl<G: Player> Position for Recorded<G> {
     }
 
     fn evaluate(&self, evaluator: &Linear, seat: Seat) -> i32 {
-        evaluator.evaluate_once(&*self.game, &self.state, seat)
+        dispatch!(|cpu| evaluator.evaluate(cpu, &*self.game, &self.state, seat))
     }
 
     fn features(&self, evaluation: usize, seat: Seat) -> Vec<(usize, f64)> {

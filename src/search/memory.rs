@@ -57,15 +57,13 @@ impl Memory {
         }
     }
 
-    /// The table, for a new search.
-    pub fn table(&mut self) -> Table<'_> {
-        self.begin_table_search();
-        Table::new(&self.allocation[self.used.clone()], self.searches)
-    }
-
-    /// The table, and whatever else the searcher left here last time.
+    /// The table for a new search, and whatever else the searcher left here last time.
     pub fn table_with<T: Default + Send + 'static>(&mut self) -> (Table<'_>, &mut T) {
-        self.begin_table_search();
+        // What a tree leaves behind fails the table's check like any torn entry, so there is no need to clear it.
+        if self.contents == Contents::Tree {
+            self.notes = None;
+        }
+        (self.contents, self.searches) = (Contents::Table, self.searches.wrapping_add(1));
         (Table::new(&self.allocation[self.used.clone()], self.searches), notes_as(&mut self.notes))
     }
 
@@ -75,15 +73,6 @@ impl Memory {
             (self.contents, self.notes) = (Contents::Tree, None);
         }
         (&self.allocation[self.used.clone()], notes_as(&mut self.notes))
-    }
-
-    fn begin_table_search(&mut self) {
-        // What a tree leaves behind fails the table's check like any torn entry, so there is no need to clear it.
-        if self.contents == Contents::Tree {
-            self.notes = None;
-        }
-        self.contents = Contents::Table;
-        self.searches = self.searches.wrapping_add(1);
     }
 }
 

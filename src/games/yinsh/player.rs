@@ -5,8 +5,8 @@ use super::geometry::{axis_of, between, each_point, only, size};
 use super::reach::{Prospects, across, each_ring, shared};
 use super::rules::{MARKERS, Phase, State, Yinsh, ends, join};
 use super::{classic, tuned};
-use crate::eval::{Evaluation, Features, Sink};
-use crate::game::{Cpu, Hints, Move, Parameters, Random, Seat};
+use crate::eval::{Evaluation, Evaluator, Features, Sink};
+use crate::game::{Cpu, Hints, Move, Parameters, Portable, Random, Seat};
 use crate::search::{Level, Line, Memory, Plan, Player, Searcher, Task};
 
 const CLASSIC: usize = 1;
@@ -150,7 +150,7 @@ impl Player for Yinsh {
             return None;
         }
         let action = classic::placement(state, &task.moves, &mut Random::new(settings.seed));
-        let lines = vec![Line::of(action, settings.evaluator.evaluate_once(self, state, state.side()))];
+        let lines = vec![Line::of(action, settings.evaluator.evaluate(Portable, self, state, state.side()))];
         task.report(1, 1, 0, &lines);
         Some(lines)
     }

@@ -151,10 +151,7 @@ impl<'a, G: Player, C: Cpu> Worker<'a, G, C> {
     /// The evaluation for the side to act.
     #[inline(always)]
     fn evaluate(&self, state: &G::State) -> i32 {
-        self.cpu.run(
-            #[inline(always)]
-            || self.side(state) * self.task.settings.evaluator.evaluate(self.cpu, self.game, state, self.root_seat),
-        )
+        self.side(state) * self.task.settings.evaluator.evaluate(self.cpu, self.game, state, self.root_seat)
     }
 
     /// Makes a move and counts the node, unless the search must stop.

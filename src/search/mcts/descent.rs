@@ -15,13 +15,21 @@ const EVALUATION_EXPLORATION: f32 = 0.2;
 const PLAYOUT_PATIENCE: u32 = 3;
 const EVALUATION_PATIENCE: u32 = 1;
 
+/// One step of a descent.
+#[derive(Clone, Copy)]
+struct Choice {
+    index: usize,
+    seat: Seat,
+    /// A proven move that looks better. Visiting it would teach nothing, but it is what the position is worth.
+    passed_over: Option<Proof>,
+}
+
 pub(super) struct Walker<'a, G: Player> {
     task: &'a Task<'a, G>,
     pub meter: Meter<'a>,
     random: Random,
     path: Path,
-    /// The nodes of this descent, each with the seat that chose it.
-    trail: Vec<(usize, Seat)>,
+    trail: Vec<Choice>,
     moves: Vec<Move>,
     pub deepest_ply: usize,
     /// A leaf was due for children, and there was no room.
@@ -44,9 +52,12 @@ impl<'a, G: Player> Walker<'a, G> {
                         return;
                     }
                     self.trail.clear();
-                    let reward = self.descend(cpu, tree, choices);
+                    let mut reward = self.descend(cpu, tree, choices);
                     self.deepest_ply = self.deepest_ply.max(self.trail.len());
-                    self.trail.iter().for_each(|&(index, seat)| tree.node(index).credit(&reward, seat));
+                    for choice in self.trail.iter().rev() {
+                        tree.node(choice.index).credit(&reward, choice.seat);
+                        reward = choice.passed_over.map_or(reward, |proof| Reward::of(self.task.game, proof));
+                    }
                 }
             },
         );
@@ -57,11 +68,11 @@ impl<'a, G: Player> Walker<'a, G> {
         let (game, mut state) = (self.task.game, self.task.root);
         let patience = if self.task.settings.playouts { PLAYOUT_PATIENCE } else { EVALUATION_PATIENCE };
         let visits = tree.node(tree.root).visit();
-        let mut index = self.select(tree, choices.iter().copied(), visits, game.seat(&state));
+        let mut choice = self.select(tree, choices.iter().copied(), visits, game.seat(&state));
         loop {
-            let node = tree.node(index);
+            let node = tree.node(choice.index);
             let visits = node.visit();
-            self.trail.push((index, game.seat(&state)));
+            self.trail.push(choice);
             if let Some(proof) = node.proof() {
                 return Reward::of(game, proof);
             }
@@ -81,34 +92,33 @@ impl<'a, G: Player> Walker<'a, G> {
                 return self.judge(cpu, state);
             }
             self.path.enter(ply, game.key(&state));
-            index = self.select(tree, node.children(), visits, game.seat(&state));
+            choice = self.select(tree, node.children(), visits, game.seat(&state));
         }
     }
 
     /// UCT: the first move not yet tried, or else the best by mean worth plus a bonus for few visits.
     #[inline(always)]
-    fn select(&self, tree: &Tree, choices: impl Iterator<Item = usize>, visits: u32, seat: Seat) -> usize {
+    fn select(&self, tree: &Tree, choices: impl Iterator<Item = usize>, visits: u32, seat: Seat) -> Choice {
         let exploration = if self.task.settings.playouts { PLAYOUT_EXPLORATION } else { EVALUATION_EXPLORATION };
         let curiosity = exploration * logarithm(visits).sqrt();
-        let (mut best, mut best_priority) = (0, f32::MIN);
+        let (mut open, mut proven) = ((f32::MIN, None), (f32::MIN, 0));
         for index in choices {
             let node = tree.node(index);
             if node.visits() == 0 {
-                return index;
+                return Choice { index, seat, passed_over: None };
             }
-            let inverse = 1.0 / node.visits() as f32;
-            let priority = match node.proof() {
-                Some(proof) => {
-                    let reward = Reward::of(self.task.game, proof);
-                    reward.results[seat % MOST_SEATS] + reward.bonuses[seat % MOST_SEATS]
-                }
-                None => node.worth() * inverse + curiosity * inverse.sqrt(),
-            };
-            if priority > best_priority {
-                (best, best_priority) = (index, priority);
+            if let Some(proof) = node.proof() {
+                let reward = Reward::of(self.task.game, proof);
+                let worth = reward.results[seat % MOST_SEATS] + reward.bonuses[seat % MOST_SEATS];
+                proven = if worth > proven.0 { (worth, index) } else { proven };
+            } else {
+                let inverse = 1.0 / node.visits() as f32;
+                let priority = node.worth() * inverse + curiosity * inverse.sqrt();
+                open = if priority > open.0 { (priority, Some(index)) } else { open };
             }
         }
-        best
+        let passed_over = if proven.0 > open.0 { tree.node(proven.1).proof() } else { None };
+        Choice { index: open.1.unwrap_or(proven.1), seat, passed_over }
     }
 
     #[inline(always)]
@@ -148,9 +158,9 @@ impl<'a, G: Player> Walker<'a, G> {
 
     /// Proves the end of the trail, and each position above it that this settles.
     fn prove(&self, tree: &Tree, proof: Proof) {
-        tree.node(self.trail[self.trail.len() - 1].0).prove(proof);
+        tree.node(self.trail[self.trail.len() - 1].index).prove(proof);
         for pair in self.trail.windows(2).rev() {
-            let (parent, seat) = (tree.node(pair[0].0), pair[1].1);
+            let (parent, seat) = (tree.node(pair[0].index), pair[1].seat);
             let Some(proof) = Proof::of_choice(self.task.game, seat, tree.children(parent).map(Node::proof)) else {
                 return;
             };
