@@ -41,9 +41,14 @@ pub(super) fn count<C: Cpu>(cpu: C, state: &State, seat: Seat, sink: &mut impl S
         }
         sink.add_ratio(term, -steps, size(points).max(1));
     }
+    let gaps = [Axes::spread(cpu, state.markers[own]).gaps(), Axes::spread(cpu, state.markers[other]).gaps()];
+    // Each term that is left needs four markers of a colour within five points.
+    if (gaps[0].all() | gaps[1].all()).is_empty() {
+        return;
+    }
     let [ours, theirs] = Prospects::of(cpu, state, [own, other]);
     for (role, side, prospects, sign) in [(0, own, ours, 1), (1, other, theirs, -1)] {
-        let (gaps, turned) = (prospects.own.gaps(), prospects.captures());
+        let (gaps, turned) = (gaps[role], prospects.captures());
         let (rings, free) = (Axes::spread(cpu, state.rings[side]), Axes::spread(cpu, state.free()));
         let extensions = free & ((gaps.below_four & prospects.up.passed) | (gaps.above_four & prospects.down.passed));
         sink.add(FOUR_BESIDE_RING + role, sign * ((gaps.above_four | gaps.below_four) & rings).total());
