@@ -27,8 +27,10 @@ impl<const BLOCKS: usize> Player for Annexation<BLOCKS> {
 }
 
 impl<const BLOCKS: usize> Hints for Annexation<BLOCKS> {
+    /// The evaluation already looks far ahead, so a position above beta seldom falls back. Reducing late moves gained
+    /// nothing on top of that.
     fn parameters(&self) -> Parameters {
-        Parameters { aspiration: 40, ..Parameters::PLAIN }
+        Parameters { aspiration: 80, standing_depth: 8, standing_margin: 50, ..Parameters::PLAIN }
     }
 
     /// By the move's share of all that the seat could take.
