@@ -1,7 +1,7 @@
 //! The match runner's own cost for each move: `cargo bench --bench runner`.
 //!
-//! Real engines play at one node a move, with records kept. The runner is this program started again, so that it can
-//! read its own processor time, which leaves out the engines'. The time on the wall includes them.
+//! Real engines play at one node a move, with openings screened and records kept. The runner is this program
+//! started again, so that it can read its own processor time, which leaves out the engines'. The wall includes them.
 
 use std::process::{Command, ExitCode, Stdio};
 use std::time::{Duration, Instant};
@@ -18,7 +18,7 @@ fn main() -> ExitCode {
         }
         return status;
     }
-    for game in ["yinsh", "baghchal"] {
+    for game in ["yinsh", "baghchal", "annexation"] {
         measure(game);
     }
     ExitCode::SUCCESS

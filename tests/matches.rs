@@ -6,7 +6,7 @@ mod matches_support;
 
 use std::collections::BTreeSet;
 
-use matches_support::{PAIR, Scratch};
+use matches_support::{DATA, ENGINE, PAIR, Scratch};
 use serde_json::{Value, json};
 
 fn names(record: &Value) -> String {
@@ -154,6 +154,23 @@ fn a_folder_with_games_is_never_overwritten() {
     scratch.run(&format!("{arguments} --resume")).fails_with("line 3: game 1 is there twice");
     std::fs::remove_file(scratch.path("m/match.json")).unwrap();
     scratch.run(&format!("{arguments} --resume")).fails_with("no match.json");
+}
+
+#[test]
+fn a_folder_of_the_first_release_still_resumes() {
+    let scratch = Scratch::new();
+    std::fs::create_dir(scratch.path("m")).unwrap();
+    // Another engine would make it another match, so today's takes the old one's place.
+    let (id, cmd) = (concat!("Plyforge ", env!("CARGO_PKG_VERSION")), json!(ENGINE).to_string());
+    for name in ["games.jsonl", "match.json"] {
+        let text = std::fs::read_to_string(format!("{DATA}/match-1/{name}")).unwrap();
+        scratch.write(&format!("m/{name}"), text.replace("Plyforge 0.1.0", id).replace("\"plyforge\"", &cmd));
+    }
+    let before = scratch.records("m");
+    let engines = format!("--engine 'name=A nodes=400' --engine 'name=B depth=1' --each \"'cmd={ENGINE}'\"");
+    scratch.run(&format!("match --game baghchal {engines} --seed 1 --games 4 --out m --resume")).succeeds();
+    let after = scratch.records("m");
+    assert_eq!((after.len(), &after[..2]), (4, &before[..]));
 }
 
 #[test]

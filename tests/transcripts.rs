@@ -13,7 +13,7 @@ fn assert_all_pass(arguments: &str, at_least: usize) {
 
 #[test]
 fn the_engine_follows_every_transcript() {
-    assert_all_pass("", 18);
+    assert_all_pass("", 19);
 }
 
 #[test]

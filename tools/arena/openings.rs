@@ -12,8 +12,8 @@ use crate::games::Position;
 use crate::tools::records::{GameRecord, Opening, Rules};
 use crate::tools::warn;
 
-/// Candidates that are searched before the most even of them will do.
-const MOST_SEARCHES: usize = 12;
+/// Candidates that are judged before the most even of them will do.
+const MOST_JUDGED: usize = 12;
 /// Candidates that are drawn before a repeated opening will do.
 const MOST_DRAWS: usize = 200;
 /// Unless the user fixed its length, an opening gains a move after this many repeats.
@@ -118,7 +118,7 @@ impl<'a> Openings<'a> {
 
     fn draw_even(&mut self, random: &mut Random, moves: Option<usize>, balance: i32, seed: u64) -> Result<Start> {
         let (mut best, mut repeated): (Option<(i32, Start)>, _) = (None, None);
-        let (mut searches, mut repeats) = (0, 0);
+        let (mut judged, mut repeats) = (0, 0);
         let usual = if draws_boards(self.rules) { 0 } else { 2 * self.rules.variant.start().seats() };
         for _ in 0..MOST_DRAWS {
             let length = moves.unwrap_or(usual + repeats / REPEATS_PER_MOVE);
@@ -128,12 +128,12 @@ impl<'a> Openings<'a> {
                 repeated = Some(start);
                 continue;
             }
-            let tilt = self.screen.centipawns(&*start.position).abs();
+            let tilt = self.screen.tilt(&*start.position);
             if best.as_ref().is_none_or(|&(least, _)| tilt < least) {
                 best = Some((tilt, start));
             }
-            searches += 1;
-            if tilt <= balance || searches == MOST_SEARCHES {
+            judged += 1;
+            if tilt <= balance || judged == MOST_JUDGED {
                 break;
             }
         }

@@ -1,4 +1,4 @@
-//! The short search that tells a lopsided opening from an even one.
+//! Tells a lopsided opening from an even one.
 
 use std::time::Duration;
 
@@ -9,7 +9,8 @@ use crate::games::Position;
 use crate::search::{Limits, Memory, Request, Settings, Signals};
 use crate::tools::records::Rules;
 
-const NODES: u64 = 2000;
+/// Enough to see a hanging piece or a walled-in corner. Four times as many nodes judge boards hardly better.
+const NODES: u64 = 500;
 
 pub(super) struct Screen {
     settings: Settings,
@@ -22,8 +23,18 @@ impl Screen {
         Ok(Self { settings: options.resolve(&*rules.variant.start()).settings, memory: Memory::new(1)? })
     }
 
-    /// The score for the seat to act. It depends on the position alone: nothing is remembered, and time stands still.
-    pub fn centipawns(&mut self, position: &dyn Position) -> i32 {
+    /// How far a settled, unfinished position is from even, in `cp`.
+    pub fn tilt(&mut self, position: &dyn Position) -> i32 {
+        if position.seats() == 2 {
+            return self.search(position).abs();
+        }
+        // A search would take every other seat for an enemy, and call any position lost.
+        let scores = (0..position.seats()).map(|seat| position.evaluate(&self.settings.evaluator, seat));
+        (scores.clone().max().unwrap_or(0) - scores.min().unwrap_or(0)) / 2
+    }
+
+    /// The result depends on the position alone: nothing is remembered, and time stands still.
+    fn search(&mut self, position: &dyn Position) -> i32 {
         self.memory.clear();
         let request = Request {
             settings: &self.settings,
@@ -35,5 +46,27 @@ impl Screen {
             listener: &|_| {},
         };
         position.search(&request, &mut self.memory).first().map_or(0, |line| line.centipawns)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::openings::{Openings, Source};
+    use super::*;
+    use crate::Registry;
+
+    #[test]
+    fn screened_boards_are_more_even_than_others() {
+        let registry = Registry::built_in();
+        for spec in ["annexation", "annexation:players=4"] {
+            let rules = Rules::open(&registry, spec).unwrap();
+            let total_tilt = |balance| {
+                let (source, mut screen) = (Source::Random { moves: None, balance }, Screen::new(&rules).unwrap());
+                let mut openings = Openings::new(&registry, &rules, &source, 1).unwrap();
+                (0..12).map(|round| screen.tilt(&*openings.of_round(round).unwrap().position)).sum::<i32>()
+            };
+            let (screened, any) = (total_tilt(100), total_tilt(i32::MAX));
+            assert!(3 * screened < 2 * any, "{spec}: {screened} against {any}");
+        }
     }
 }

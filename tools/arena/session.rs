@@ -9,7 +9,7 @@ use super::entrant::Entrant;
 use super::halt::Halt;
 use super::limit::{Clock, Limit};
 use super::openings::Start;
-use super::process::{FLOOD_BYTES, NoLine, Process, TrafficLog, excerpt};
+use super::process::{FLOOD_BYTES, FLOOD_LINES, NoLine, Process, TrafficLog, excerpt};
 use super::wire;
 use crate::game::Seat;
 use crate::protocol::{Command, Dialect, Reply};
@@ -258,7 +258,8 @@ impl<'a> Session<'a> {
             NoLine::Late => Failure::Forfeit(Fault::Hang, format!("sent no {awaited} within {time:.1?}")),
             NoLine::Closed => Failure::Forfeit(Fault::Crash, self.process.cause_of_death()),
             NoLine::Flood => {
-                Failure::Forfeit(Fault::Flood, format!("printed over {} MiB and no {awaited}", FLOOD_BYTES >> 20))
+                let limit = format!("{} MiB or {FLOOD_LINES} lines", FLOOD_BYTES >> 20);
+                Failure::Forfeit(Fault::Flood, format!("printed over {limit} and no {awaited}"))
             }
             NoLine::Halted => Failure::Halted,
         }

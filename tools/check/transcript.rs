@@ -34,6 +34,7 @@ pub(super) const ADDITIONS: &[(&str, &str)] = embed![
     "additions/end-of-input",
     "additions/yinsh",
     "additions/baghchal",
+    "additions/seats",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -23,6 +23,9 @@ use unix::Pipes;
 
 /// The most that a child may print in answer to one request.
 pub(crate) const FLOOD_BYTES: usize = 4 << 20;
+pub(crate) const FLOOD_LINES: usize = 100_000;
+/// How much standard error is logged for one request.
+const LOGGED_DIAGNOSTIC_BYTES: usize = 256 << 10;
 /// How often a wait looks at the halt flag and at whether the child lives.
 const PULSE: Duration = Duration::from_millis(50);
 /// How long a child may take to exit once it has closed its output or was told to quit.
@@ -80,7 +83,8 @@ pub(crate) struct Process {
     halt: Halt,
     pub tap: Option<Tap>,
     unread: LineBuffer,
-    /// Bytes of standard output and of standard error since the last request.
+    /// What has come since the last request.
+    output_lines: usize,
     output_bytes: usize,
     diagnostic_bytes: usize,
     last_words: Vec<u8>,
@@ -96,6 +100,7 @@ impl Process {
             halt: halt.clone(),
             tap,
             unread: LineBuffer::default(),
+            output_lines: 0,
             output_bytes: 0,
             diagnostic_bytes: 0,
             last_words: Vec::new(),
@@ -105,7 +110,7 @@ impl Process {
 
     /// Sends whole lines without waiting. A child that does not take them fails to answer.
     pub fn send(&mut self, lines: &str) {
-        (self.output_bytes, self.diagnostic_bytes) = (0, 0);
+        (self.output_lines, self.output_bytes, self.diagnostic_bytes) = (0, 0, 0);
         if let Some(tap) = &self.tap {
             tap.note('>', lines);
         }
@@ -119,12 +124,13 @@ impl Process {
                 if let Some(tap) = &self.tap {
                     tap.note('<', &line);
                 }
+                self.output_lines += 1;
                 return Ok(line);
             }
             if self.halt.is_raised() {
                 return Err(NoLine::Halted);
             }
-            if self.output_bytes > FLOOD_BYTES {
+            if self.output_bytes > FLOOD_BYTES || self.output_lines > FLOOD_LINES {
                 return Err(NoLine::Flood);
             }
             self.wait_for_output(deadline)?;
@@ -141,7 +147,7 @@ impl Process {
             }
             Event::Diagnostics(bytes) => {
                 self.diagnostic_bytes = self.diagnostic_bytes.saturating_add(bytes.len());
-                if let Some(tap) = self.tap.as_ref().filter(|_| self.diagnostic_bytes <= FLOOD_BYTES) {
+                if let Some(tap) = self.tap.as_ref().filter(|_| self.diagnostic_bytes <= LOGGED_DIAGNOSTIC_BYTES) {
                     tap.note('!', &String::from_utf8_lossy(bytes));
                 }
                 self.last_words.extend_from_slice(bytes);
@@ -286,6 +292,14 @@ mod tests {
     #[test]
     fn noise_on_standard_error_does_not_put_off_the_deadline() {
         assert_eq!(start("yes >&2").receive(within(20)), Err(NoLine::Late));
+    }
+
+    #[test]
+    fn short_lines_flood_by_their_number() {
+        let mut process = start("yes");
+        let lines = std::iter::from_fn(|| process.receive(within(9000)).ok()).count();
+        assert!((FLOOD_LINES..2 * FLOOD_LINES).contains(&lines), "{lines}");
+        assert_eq!(process.receive(within(9000)), Err(NoLine::Flood));
     }
 
     #[test]
