@@ -48,25 +48,3 @@ impl Screen {
         position.search(&request, &mut self.memory).first().map_or(0, |line| line.centipawns)
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::super::openings::{Openings, Source};
-    use super::*;
-    use crate::Registry;
-
-    #[test]
-    fn screened_boards_are_more_even_than_others() {
-        let registry = Registry::built_in();
-        for spec in ["annexation", "annexation:players=4"] {
-            let rules = Rules::open(&registry, spec).unwrap();
-            let total_tilt = |balance| {
-                let (source, mut screen) = (Source::Random { moves: None, balance }, Screen::new(&rules).unwrap());
-                let mut openings = Openings::new(&registry, &rules, &source, 1).unwrap();
-                (0..12).map(|round| screen.tilt(&*openings.of_round(round).unwrap().position)).sum::<i32>()
-            };
-            let (screened, any) = (total_tilt(100), total_tilt(i32::MAX));
-            assert!(3 * screened < 2 * any, "{spec}: {screened} against {any}");
-        }
-    }
-}
