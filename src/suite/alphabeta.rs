@@ -50,6 +50,10 @@ fn without_pruning_every_line_has_the_value_of_minimax() {
                 minimax(&*position.after(line.moves[0]), &base.evaluator, position.seat(), rest, 1)
             };
             let best = minimax(&*position, &base.evaluator, position.seat(), turns, 0);
+            // Against several opponents, a proven loss is handed to max^n.
+            if position.seats() > 2 && best < -DECIDED / 2 && !position.plays_for_margin() {
+                continue;
+            }
             for (name, lines) in [("alphabeta", 1), ("alphabeta", 3), ("minimax", 1)] {
                 let searcher = settings(&*position, &[&format!("Search={name}")]).searcher;
                 let chosen = Settings { searcher, lines, automatic: false, ..base.clone() };

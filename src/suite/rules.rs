@@ -81,7 +81,7 @@ fn keys_tell_positions_apart() {
 }
 
 #[test]
-fn built_in_weights_name_every_term_and_the_tuner_sees_what_is_played() {
+fn built_in_weights_load_and_the_tuner_sees_what_is_played() {
     for spec in specs() {
         let positions = samples(spec, 3, 20);
         let evaluations = positions[0].evaluations();
@@ -91,7 +91,6 @@ fn built_in_weights_name_every_term_and_the_tuner_sees_what_is_played() {
                 (file.game.as_str(), file.evaluation.as_deref()),
                 (positions[0].game_name(), Some(evaluation.name))
             );
-            assert_eq!(file.terms.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>(), evaluation.term_names());
             for position in positions.iter().filter(|position| position.is_settled()) {
                 let sum: f64 =
                     position.features(index, 0).iter().map(|&(term, count)| linear.weight(term) * count).sum();

@@ -188,8 +188,8 @@ impl<'a> Tree<'a> {
     fn relocate(&self, from: usize, to: usize, least_visits: u32) {
         let node = self.node(to);
         node.set(self.nodes[from].each_ref().map(|word| word.load(Relaxed)));
-        // The moves behind a proof are kept, since the proof must be played out.
-        if !node.children().is_empty() && (node.visits() >= least_visits || node.proof().is_some()) {
+        // A proof outlives the moves behind it. If they had few visits, they are soon found again.
+        if !node.children().is_empty() && node.visits() >= least_visits {
             self.nodes[node.children().start - 1][1].store(to as u64 + 1, Relaxed);
         } else {
             node.set_children(0..0);
