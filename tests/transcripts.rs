@@ -7,7 +7,8 @@ mod matches_support;
 use matches_support::{ENGINE, Scratch};
 
 fn assert_all_pass(arguments: &str, at_least: usize) {
-    let run = Scratch::new().run(&format!("check '{ENGINE}' --strict --timeout 20 {arguments}")).succeeds();
+    let engine = format!("'cmd={ENGINE}' option.TablePath=<empty>");
+    let run = Scratch::new().run(&format!("check \"{engine}\" --strict --timeout 20 {arguments}")).succeeds();
     assert!(run.output.lines().filter(|line| line.starts_with("ok ")).count() >= at_least, "{}", run.output);
 }
 
