@@ -28,6 +28,10 @@ fn waiting_work_is_finished_at_the_end_of_input_and_dropped_by_quit() {
             "go infinite\nquery turn\nnonsense\nsetoption name Seed value 1\nquery turn",
             "response error bestmove response",
         ),
+        (
+            "go infinite\nmoves zz\nquery turn\nstop\nsetoption name Hash value 0\nisready",
+            "error response bestmove error readyok",
+        ),
         ("go perft 12\nstop\nquery turn", "response"),
     ] {
         assert_eq!(kinds(input), expected, "{input}");
@@ -48,7 +52,9 @@ fn a_bad_go_is_reported_once_and_still_answered() {
 #[test]
 fn any_bytes_are_survived() {
     assert_eq!(
-        kinds(b"\xEF\xBB\xBFisready\r\n\n# note\n\xFF\xFE\0\n\tQuery  TURN # why\r\n"),
+        kinds(
+            b"\xEF\xBB\xBFisready\r\n\n# note\n\xFF\xFE\0\n\tQuery  TURN # why\r\nsetoption name Seed value 1 #why\n"
+        ),
         "readyok error response"
     );
     assert_eq!(kinds(format!("moves{}\nisready", " e4".repeat(400_000))), "error readyok");

@@ -109,12 +109,7 @@ impl Engine {
                 self.memory.lock().clear();
                 self.position = self.variant.start();
             }
-            Command::Position { fen, moves } => self.position = self.variant.position(fen.as_deref(), moves)?,
-            Command::Moves(moves) => {
-                let mut position = self.position.clone();
-                position.play_words(moves)?;
-                self.position = position;
-            }
+            Command::Position { .. } | Command::Moves(_) => self.position = self.position_after(command)?,
             Command::Go(go) => {
                 let search = || Box::new(Search::prepare(go, &self.options, &*self.position, output));
                 return Ok(Some(self.job(|| Work::Search(search()))));
@@ -134,6 +129,17 @@ impl Engine {
             Command::Stop | Command::PonderHit | Command::Debug(_) | Command::Quit => {}
         }
         Ok(None)
+    }
+
+    /// The position that a command would leave, or why it would be refused.
+    pub(crate) fn position_after(&self, command: &Command) -> Result<Box<dyn Position>, InputError> {
+        let mut position = self.position.clone();
+        match command {
+            Command::Position { fen, moves } => return self.variant.position(fen.as_deref(), moves),
+            Command::Moves(moves) => position.play_words(moves)?,
+            _ => {}
+        }
+        Ok(position)
     }
 
     fn job(&self, work: impl FnOnce() -> Work) -> Job {

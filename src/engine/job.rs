@@ -10,7 +10,7 @@ use super::Options;
 use crate::game::{InputError, Move, quoted, refuse};
 use crate::games::Position;
 use crate::protocol::{Go, Info, Reply, Score};
-use crate::search::{Clock, Control, Event, GameClock, Limits, Memory, Report, Request, Settings, Signals};
+use crate::search::{Clock, Control, Event, GameClock, Limits, Memory, Report, Request, Settings, Signals, Value};
 
 pub(crate) type Output<'a> = &'a (dyn Fn(Reply) + Sync);
 
@@ -124,14 +124,14 @@ impl Job {
         let request = Request { settings, limits: *limits, only, signals, clock, started, listener: &listener };
         log::debug!("searching with {:?} within {limits:?}", settings.searcher);
         // A host that gets no move hangs, so even a fault of ours must end in one.
-        let moves = match catch_unwind(AssertUnwindSafe(|| position.search(&request, &mut self.memory.lock()))) {
-            Ok(lines) => lines.into_iter().next().map(|line| line.moves).unwrap_or_default(),
-            Err(_) => {
+        let moves =
+            if let Ok(lines) = catch_unwind(AssertUnwindSafe(|| position.search(&request, &mut self.memory.lock()))) {
+                lines.into_iter().next().map(|line| line.moves).unwrap_or_default()
+            } else {
                 output(Reply::error("the search failed; playing the first legal move"));
                 self.memory.lock().clear();
                 only.iter().copied().chain(position.legal_moves()).take(1).collect()
-            }
-        };
+            };
         let mut words = position.write_line(&moves).into_iter();
         Reply::BestMove { best: words.next(), ponder: words.next().filter(|_| search.names_ponder_move) }
     }
@@ -150,7 +150,7 @@ fn infos<'a>(position: &'a dyn Position, report: &'a Report) -> impl Iterator<It
         depth: Some(report.depth.into()),
         selective_depth: Some(report.selective_depth.into()),
         rank: Some(rank),
-        score: Some(line.value.and_then(|value| value.mate()).map_or(Score::Centipawns(line.centipawns), Score::Mate)),
+        score: Some(line.value.and_then(Value::mate).map_or(Score::Centipawns(line.centipawns), Score::Mate)),
         exact: line.value.map(|value| value.to_string()),
         wdl: line.wdl,
         nodes: Some(report.nodes),

@@ -26,7 +26,7 @@ impl Options {
         let (game, evaluations) = (position.game_name(), position.evaluations());
         let find = |name: &str| evaluations.iter().position(|evaluation| evaluation.name == name);
         let plan = match self.level {
-            Level::Random => Plan { depth: Some(1), ..Plan::of(Searcher::Random) },
+            Level::Random => Plan::of(Searcher::Random),
             level => position.plan(level),
         };
 

@@ -127,7 +127,7 @@ impl FromStr for WeightsFile {
                 },
                 [name, _] if !seen.insert(name) => refuse!("line {number}: {} is given twice", quoted(name)),
                 [name, value] => {
-                    file.read_setting(name, value).map_err(|error| error.within(format!("line {number}")))?
+                    file.read_setting(name, value).map_err(|error| error.within(format!("line {number}")))?;
                 }
                 _ => refuse!("line {number}: expected a name and a value, not {}", quoted(&words.join(" "))),
             }

@@ -6,13 +6,15 @@ use super::{Position, Recorded};
 use crate::game::{InputError, ReadFile, Spec};
 use crate::search::Player;
 
+type Open = fn(&Spec, ReadFile) -> Result<Arc<dyn Variant>, InputError>;
+
 /// A game's entry in the registry.
 #[derive(Clone, Copy)]
 pub(crate) struct Definition {
     pub name: &'static str,
     /// The keys that its specs may have. A key `seed` must pick among equally good start positions.
     pub keys: &'static [&'static str],
-    pub open: fn(&Spec, ReadFile) -> Result<Arc<dyn Variant>, InputError>,
+    pub open: Open,
     /// What `bench` searches: a spec, a FEN or `startpos` with optional `moves ...`, and a depth.
     pub bench: &'static [(&'static str, &'static str, u32)],
 }

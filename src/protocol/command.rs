@@ -135,8 +135,9 @@ fn read_go(arguments: &[&str]) -> Result<Command, InputError> {
     }
 }
 
-/// A value may be a path, so it keeps its spaces, and only a `#` that stands alone ends it.
+/// A value keeps its spaces. Where it may hold a path, only a `#` that stands alone starts a comment.
 fn read_option(line: &str) -> Result<Command, InputError> {
+    const WITH_PATHS: [&str; 3] = ["Game", "EvalFile", "TablePath"];
     let words: Vec<&str> = line.split_whitespace().skip(1).take_while(|&word| word != "#").collect();
     let (naming, valuing) = words.split_at(words.iter().take_while(|word| !is(word, "value")).count());
     let name = match naming {
@@ -144,7 +145,9 @@ fn read_option(line: &str) -> Result<Command, InputError> {
         _ => refuse!("setoption is written 'setoption name NAME value VALUE'"),
     };
     let offset = |word: &str| word.as_ptr().addr() - line.as_ptr().addr();
-    let value = match valuing {
+    let has_path = WITH_PATHS.iter().any(|option| is(&name, option));
+    let length = valuing.iter().take_while(|word| has_path || !word.starts_with('#')).count();
+    let value = match &valuing[..length] {
         [] | [_] => "",
         [_, only] => only,
         [_, first, .., last] => &line[offset(first)..offset(last) + last.len()],

@@ -42,9 +42,10 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// A searcher at full strength.
+    /// A searcher with no limit but its own.
     pub const fn of(searcher: Searcher) -> Self {
-        Self { searcher, evaluation: None, depth: None, nodes: None, parameters: None }
+        let depth = if matches!(searcher, Searcher::Greedy | Searcher::Random) { Some(1) } else { None };
+        Self { searcher, evaluation: None, depth, nodes: None, parameters: None }
     }
 
     /// Alpha-beta to a fixed depth, with the value of plain minimax.

@@ -137,3 +137,36 @@ fn levels_below_max_vary_with_the_seed() {
         assert!((1..12).any(|seed| choose(seed) != choose(0)), "{spec}");
     }
 }
+
+#[test]
+fn every_level_below_max_is_a_limit() {
+    for spec in specs() {
+        for level in [Level::Random, Level::Easy, Level::Medium, Level::Hard] {
+            let plan = position(spec, "startpos").plan(level);
+            assert!(plan.depth.is_some() || plan.nodes.is_some(), "{level:?} in {spec}");
+        }
+    }
+}
+
+#[test]
+fn a_search_that_is_broken_off_claims_no_loss_in_a_drawn_position() {
+    let fen = "1wW1/1Bwbbb1/bwbwwb2/bwbb2w2/Bwbbb1w3/bwbww1ww1/wBwb2w3/wBbwbbW2/Wb1bWw2/b1Ww1ww/bb1B w move w";
+    let position = position("yinsh:rows=1", fen);
+    let chosen = settings(&*position, &[]);
+    let solved = search(&*position, &Settings { solving: true, ..chosen.clone() }, nodes(50_000_000));
+    assert_eq!(solved.lines[0].value, Some(Value::Draw));
+    for limit in (1..4000).step_by(23) {
+        let value = search(&*position, &chosen, nodes(limit)).lines[0].value;
+        assert!(matches!(value, None | Some(Value::Draw)), "{value:?} after {limit} nodes");
+    }
+}
+
+#[test]
+fn with_no_time_every_searcher_that_looks_takes_a_win_in_one() {
+    let position = position("baghchal", "TGT1G/GGGG1/G1G1G/TGG1G/TGGG1 g 4 1 1");
+    for name in ["alphabeta", "mcts", "maxn", "minimax", "greedy"] {
+        let limits = Limits { movetime: Some(Duration::ZERO), ..Limits::default() };
+        let best = search(&*position, &settings(&*position, &[&format!("Search={name}")]), limits).lines.remove(0);
+        assert_eq!(position.write_move(best.moves[0]), "d5", "{name}");
+    }
+}

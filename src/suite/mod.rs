@@ -45,11 +45,11 @@ pub(crate) fn position(spec: &str, setup: &str) -> Box<dyn Position> {
 pub(crate) fn random_game(spec: &str, seed: u64) -> Vec<Box<dyn Position>> {
     const FAR_TOO_LONG: usize = 5000;
     let mut random = Random::new(seed);
-    let next = |position: &Box<dyn Position>| {
+    let game = std::iter::successors(Some(position(spec, "startpos")), |position| {
         let moves = position.legal_moves();
         (!moves.is_empty()).then(|| position.after(moves[random.below(moves.len())]))
-    };
-    let positions: Vec<_> = std::iter::successors(Some(position(spec, "startpos")), next).take(FAR_TOO_LONG).collect();
+    });
+    let positions: Vec<_> = game.take(FAR_TOO_LONG).collect();
     assert!(positions.last().unwrap().outcome().is_some(), "{spec} does not end");
     positions
 }

@@ -115,8 +115,13 @@ impl Session {
                 running.signals.stop();
                 self.waiting.clear();
             }
-            Ok(Command::IsReady) => return self.execute(entry),
+            // After a stop, the wait for earlier commands is short, and their errors must come first.
+            Ok(Command::IsReady) if self.is_searching() => return self.execute(entry),
             Ok(Command::Query(_) | Command::Draw) | Err(_) if self.waiting.is_empty() => return self.execute(entry),
+            // A position that will be refused must not end the search.
+            Ok(command) if self.waiting.is_empty() && self.engine.position_after(command).is_err() => {
+                return self.execute(entry);
+            }
             _ => {
                 if entry.ends_endless_search() {
                     self.end_endless_search();
@@ -149,6 +154,15 @@ impl Session {
             }
         }
         None
+    }
+
+    /// Whether any search, running or waiting, has yet to be stopped.
+    fn is_searching(&self) -> bool {
+        let waiting =
+            self.waiting.iter().filter(|entry| matches!(entry.command, Ok(Command::Go(_) | Command::Perft(_))));
+        let mut signals =
+            waiting.map(|entry| &entry.signals).chain(self.running.iter().map(|running| &running.signals));
+        signals.any(|signals| !signals.is_stopped())
     }
 
     fn end_endless_search(&self) {

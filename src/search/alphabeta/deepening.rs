@@ -55,14 +55,15 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
             self.search_depth(&mut moves, wanted, depth);
             self.meter.uninterruptible = false;
             if self.meter.is_stopped() {
-                if leads && wanted == 1 && !self.mode.plain && moves[0].action != lines[0].moves[0] {
-                    lines = self.best_lines(&moves, 1);
+                let usable = leads && wanted == 1 && !self.mode.plain;
+                if usable && let Some(line) = self.changed_mind(&moves, &lines[0]) {
+                    lines = vec![line];
                     self.report((depth - 1).max(1), &lines);
                 }
                 break;
             }
             if leads {
-                lines = self.best_lines(&moves, wanted);
+                lines = self.best_lines(&moves, wanted, depth);
                 self.report(depth, &lines);
                 let out_of_time = task.is_forced() || task.control.is_past_soft_limit(pace.share(&moves[0]));
                 if out_of_time || self.is_decided(&moves, wanted, depth) {

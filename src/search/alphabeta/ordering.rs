@@ -34,14 +34,14 @@ pub(super) struct Ordering {
     /// The moves of every position on the current path.
     stack: Vec<Ranked>,
     /// How often each move has caused a cut-off, less how often it failed to.
-    history: Box<[[i16; HISTORY_SLOTS]; MOST_SEATS]>,
+    history: Vec<[i16; HISTORY_SLOTS]>,
     /// The last two quiet moves that caused a cut-off at each ply.
     killers: [[Move; 2]; MOST_PLIES],
 }
 
 impl Ordering {
     pub fn new() -> Self {
-        let history = Box::new([[0; HISTORY_SLOTS]; MOST_SEATS]);
+        let history = vec![[0; HISTORY_SLOTS]; MOST_SEATS];
         Self { stack: Vec::new(), history, killers: [[Move::NONE; 2]; MOST_PLIES] }
     }
 
@@ -165,7 +165,7 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         let sorting_depth = self.mode.parameters.sorting_depth;
         let ranking = game.ranking(self.cpu, state);
         let Ordering { stack, history, killers } = &mut *self.ordering;
-        let history = &history[game.seat(state) % MOST_SEATS];
+        let history = &history[game.seat(state)];
         let entries = &mut stack[picker.indexes()];
         for entry in entries.iter_mut() {
             let action = move_of(*entry);
@@ -275,7 +275,7 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         if node.settled && killers[0] != action {
             *killers = [action, killers[0]];
         }
-        let history = &mut history[self.game.seat(node.state) % MOST_SEATS];
+        let history = &mut history[self.game.seat(node.state)];
         let bonus = (node.depth * node.depth * 32).min(MOST_HISTORY / 8);
         let mut learn = |tried: Move| {
             let counter = &mut history[self.game.history_slot(node.state, tried) % HISTORY_SLOTS];

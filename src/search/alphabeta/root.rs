@@ -4,7 +4,7 @@ use super::node::Node;
 use super::{Window, Worker};
 use crate::game::{Cpu, Move};
 use crate::search::score::{self, INFINITE};
-use crate::search::{Line, Player};
+use crate::search::{Line, Player, Value};
 
 #[derive(Clone)]
 pub(super) struct RootMove {
@@ -58,8 +58,23 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         );
     }
 
-    /// The best lines as they are reported.
-    pub(super) fn best_lines(&self, moves: &[RootMove], wanted: usize) -> Vec<Line> {
+    /// The line to play after a pass that was broken off, if it is not that of the last finished one. Such a pass
+    /// can prove a win, but nothing less, since the moves that it did not reach may be better.
+    pub(super) fn changed_mind(&self, moves: &[RootMove], earlier: &Line) -> Option<Line> {
+        let choice = moves.iter().position(|root_move| !score::is_loss(root_move.score))?;
+        if moves[choice].action == earlier.moves[0] {
+            return None;
+        }
+        if choice > 0 {
+            return Some(Line::of(moves[choice].action, moves[choice].score.min(earlier.centipawns)));
+        }
+        let mut line = self.best_lines(moves, 1, 0).pop()?;
+        line.value.take_if(|value| !matches!(value, Value::Win(_)));
+        Some(line)
+    }
+
+    /// The best lines of a pass of this depth, as they are reported.
+    pub(super) fn best_lines(&self, moves: &[RootMove], wanted: usize, depth: u32) -> Vec<Line> {
         // A lone line stands for the position, so the other moves' bounds must be proven too.
         let all_complete = moves.iter().all(|root_move| root_move.complete);
         let line = |root_move: &RootMove| {
@@ -67,6 +82,10 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
             let complete = root_move.complete && (all_complete || wanted > 1);
             let mut line = score::line(self.game, played, root_move.score, complete);
             line.value.take_if(|_| self.mode.is_selective());
+            // A quicker end may lie past the horizon, and a solution must not guess.
+            if let Some(Value::Win(distance) | Value::Loss(distance)) = &mut line.value {
+                distance.take_if(|&mut moves| self.task.settings.solving && !complete && moves > depth);
+            }
             line
         };
         moves[..wanted].iter().map(line).collect()

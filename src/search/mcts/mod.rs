@@ -19,6 +19,8 @@ use tree::Tree;
 const FIRST_DEPTH_DESCENTS: u64 = 64;
 /// Half of what a node can count.
 const MOST_VISITS: u32 = 1 << 31;
+/// The descents that are made whatever the clock says.
+const MOST_FIRST_LOOKS: usize = 100;
 /// The descents between looks at the root.
 const BATCH: u64 = 32;
 /// Deep searches finish a depth so rarely that they report this often as well.
@@ -125,6 +127,11 @@ impl<G: Player> Search<'_, G> {
         let (task, control) = (self.task, &self.task.control);
         let repeatable = control.limits.depth.is_some() || control.limits.nodes.is_some();
         self.walker.found_full = false;
+        // Even with no time at all, the moves get a look each.
+        let unvisited = choices.iter().filter(|&&index| tree.node(index).visits() == 0).count();
+        self.walker.meter.uninterruptible = true;
+        dispatch!(|cpu| self.walker.walk(cpu, tree, choices, unvisited.min(MOST_FIRST_LOOKS) as u64));
+        self.walker.meter.uninterruptible = false;
         while !self.walker.found_full {
             dispatch!(|cpu| self.walker.walk(cpu, tree, choices, BATCH));
             let deeper = self.walker.meter.flush() >= FIRST_DEPTH_DESCENTS << self.depth;
