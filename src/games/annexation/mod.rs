@@ -33,7 +33,7 @@ pub(crate) const ANNEXATION: Definition = Definition {
     open: |spec, _| Boards::open(Options::ANNEXATION, spec),
     bench: &[
         ("annexation", "startpos", 12),
-        ("annexation:tiling=voronoi,players=3", "startpos", 9),
+        ("annexation:tiling=voronoi,players=4", "startpos", 9),
         ("annexation:tiling=square,size=30x30,colors=5,capture=free,end=full", "startpos", 14),
     ],
 };

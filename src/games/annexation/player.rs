@@ -17,6 +17,10 @@ impl<const BLOCKS: usize> Player for Annexation<BLOCKS> {
             Level::Easy => Plan { evaluation: Some("area"), ..Plan::of(Searcher::Greedy) },
             Level::Medium => Plan::classic("classic", MEDIUM_TURNS),
             Level::Hard => Plan { nodes: Some(HARD_PLAYOUTS), ..Plan::of(Searcher::Mcts) },
+            // MCTS tells wins from losses, but not a large margin from a small one.
+            Level::Max if self.seats() == 3 && !self.plays_for_margin() => {
+                Plan { evaluation: Some("tuned"), ..Plan::of(Searcher::Mcts) }
+            }
             Level::Max => Plan::of(Searcher::AlphaBeta),
         }
     }
