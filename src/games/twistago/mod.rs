@@ -12,6 +12,8 @@ mod routes;
 mod rules;
 mod squares;
 mod state;
+#[cfg(test)]
+mod tests;
 mod tuned;
 mod turn;
 
