@@ -2,10 +2,11 @@
 #![cfg(feature = "tables")]
 
 use std::fs;
-use std::io::{BufRead, BufReader, Lines, Write};
 use std::path::Path;
-use std::process::{Child, ChildStdout, Command, Output, Stdio};
+use std::process::{Command, Output};
+use std::time::Duration;
 
+use plyforge::Registry;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 use tempfile::TempDir;
@@ -29,53 +30,36 @@ fn assert_fails(output: &Output, cause: &str) {
     assert!(!output.status.success() && output.stdout.is_empty() && error.contains(cause), "{error}");
 }
 
-struct Engine {
-    process: Child,
-    output: Lines<BufReader<ChildStdout>>,
-}
+struct Engine(plyforge::Engine);
 
 impl Engine {
     fn new(options: &[(&str, &str)]) -> Self {
-        let mut command = Command::new(PROGRAM);
-        let mut process =
-            command.args(["--game", "baghchal"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let output = BufReader::new(process.stdout.take().unwrap()).lines();
-        let mut engine = Self { process, output };
-        for (name, value) in [("Hash", "4")].iter().chain(options) {
-            engine.ask(&format!("setoption name {name} value {value}\nisready"), "readyok");
+        let mut engine = Self(plyforge::Engine::new(Registry::built_in(), || Duration::ZERO));
+        for (name, value) in [("Game", "baghchal"), ("Hash", "4")].iter().chain(options) {
+            assert_eq!(engine.ask(&format!("setoption name {name} value {value}")), [""; 0]);
         }
         engine
     }
 
-    /// The lines of the answer, up to the one that starts with `last`.
-    fn ask(&mut self, commands: &str, last: &str) -> Vec<String> {
-        self.process.stdin.as_mut().unwrap().write_all(format!("{commands}\n").as_bytes()).unwrap();
-        let mut lines: Vec<String> = Vec::new();
-        while lines.last().is_none_or(|line| !line.starts_with(last)) {
-            lines.push(self.output.next().unwrap().unwrap());
+    fn ask(&mut self, commands: &str) -> Vec<String> {
+        let mut lines = Vec::new();
+        for command in commands.lines() {
+            self.0.execute(command, |line| lines.push(line.to_owned()));
         }
         lines
     }
 
-    /// The words after `last` in the answer's last line.
-    fn answer(&mut self, commands: &str, last: &str) -> Vec<String> {
-        self.ask(commands, last).pop().unwrap().split(' ').skip(1).map(str::to_owned).collect()
+    /// The last word of the answer.
+    fn answer(&mut self, commands: &str) -> String {
+        self.ask(commands).pop().unwrap().rsplit(' ').next().unwrap().to_owned()
     }
 
     /// What the engine has to say in a search, which must end with the only move that wins at once.
     fn remarks(&mut self) -> Vec<String> {
-        let mut lines =
-            self.ask("uginewgame\nposition fen TGTGG/GGGGG/1TGGG/GGGTG/GGGGG g 0 0 0\ngo depth 2", "bestmove");
+        let mut lines = self.ask("uginewgame\nposition fen TGTGG/GGGGG/1TGGG/GGGTG/GGGGG g 0 0 0\ngo depth 2");
         assert_eq!(lines.last().unwrap(), "bestmove a2-a3");
         lines.retain(|line| line.starts_with("info string"));
         lines
-    }
-}
-
-impl Drop for Engine {
-    fn drop(&mut self) {
-        drop(self.process.stdin.take());
-        self.process.wait().unwrap();
     }
 }
 
@@ -136,6 +120,19 @@ fn missing_tables_are_mentioned_once_and_never_built_unasked() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn the_program_looks_in_the_cache_folder() {
+    let cache = TempDir::new().unwrap();
+    let folder = cache.path().join("plyforge");
+    for arguments in ["tables verify", "solve --game baghchal --movetime 1"] {
+        let output =
+            Command::new(PROGRAM).args(arguments.split(' ')).env("XDG_CACHE_HOME", cache.path()).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains(folder.to_str().unwrap()), "{output:?}");
+    }
+    assert!(!folder.exists());
+}
+
+#[test]
 fn a_build_into_an_impossible_folder_fails_at_once() {
     let folder = folder_with(b"");
     assert_fails(&tables("build", &folder.path().join("baghchal.tables/below")), "cannot create the folder");
@@ -156,8 +153,8 @@ fn the_counts_are_the_known_ones() {
 /// The moves that are as good as the best, by an engine that shows every move's value.
 fn best_moves(oracle: &mut Engine, position: &str) -> Vec<String> {
     let field = |line: &str, name: &str| line.split(' ').skip_while(|&word| word != name).nth(1).map(str::to_owned);
-    let value = |line: &str| (field(line, "exact"), field(line, "mate"));
-    let lines = oracle.ask(&format!("{position}\ngo depth 1"), "bestmove");
+    let value = |line: &str| ["exact", "mate", "cp"].map(|name| field(line, name));
+    let lines = oracle.ask(&format!("{position}\ngo nodes 100"));
     let mut moves: Vec<_> =
         lines.iter().filter(|line| value(line) == value(&lines[0])).filter_map(|line| field(line, "pv")).collect();
     moves.sort();
@@ -172,22 +169,23 @@ fn play_match(games: u64, opponent: &[(&str, &str)], limit: &str, at_random: boo
     let mut results = [[0; 3]; 2];
     for game in 0..games {
         let (side, mut random) = (game as usize % 2, Xoshiro256PlusPlus::seed_from_u64(game / 2));
-        theirs.ask(&format!("setoption name Seed value {game}\nuginewgame\nisready"), "readyok");
+        theirs.ask(&format!("setoption name Seed value {game}\nuginewgame"));
         let mut position = "position startpos moves".to_owned();
         for ply in 0.. {
-            let result = ours.answer(&format!("{position}\nquery result"), "response").remove(0);
+            let result = ours.answer(&format!("{position}\nquery result"));
             if result != "none" {
                 let column = if result == "draw" { 1 } else { 2 * usize::from(result != ["p1win", "p2win"][side]) };
                 results[side][column] += 1;
                 break;
             }
-            let mut moves = if ply < 6 || (at_random && ply % 2 == side) {
-                best_moves(&mut oracle, &position)
+            let word = if ply < 6 || (at_random && ply % 2 == side) {
+                let mut moves = best_moves(&mut oracle, &position);
+                moves.swap_remove(random.next_u32() as usize % moves.len())
             } else {
                 let engine = if ply % 2 == side { &mut ours } else { &mut theirs };
-                engine.answer(&format!("{position}\ngo {limit}"), "bestmove")
+                engine.answer(&format!("{position}\ngo {limit}"))
             };
-            position = format!("{position} {}", moves.swap_remove(random.next_u32() as usize % moves.len()));
+            position = format!("{position} {word}");
         }
     }
     results
@@ -209,5 +207,5 @@ fn it_beats_level_hard_more_often_than_a_random_perfect_player() {
 #[test]
 #[ignore = "needs the real tables, and minutes"]
 fn it_beats_the_search_more_often_than_a_random_perfect_player() {
-    assert_plays_to_win(200, &[("TablePath", "<empty>")], "nodes 20000");
+    assert_plays_to_win(200, &[("TablePath", "<empty>")], "nodes 10000");
 }

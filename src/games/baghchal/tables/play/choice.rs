@@ -6,7 +6,7 @@ use super::super::board::Board;
 use super::super::code::{Aim, backed_up, merit};
 use super::super::error::Damage;
 use super::super::probe::Prober;
-use super::glance::{glance, proven};
+use super::glance::{glance, with_distance};
 use super::history::{History, Judge, Verdict};
 use super::traps::appeals;
 use crate::search::Value;
@@ -14,7 +14,7 @@ use crate::search::Value;
 /// The work that each move gets at first, to show what the history does to it.
 const BRIEF_WORK: u64 = 1000;
 /// How far the drop phase, which has no distances, is searched for a quick end.
-const FINISH_DEPTH: u32 = 2;
+const FINISH_DEPTH: u32 = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Candidate {
@@ -70,10 +70,7 @@ impl Chooser<'_, '_> {
     }
 
     fn by_the_tables(&mut self, board: Board) -> Result<Verdict, Damage> {
-        let mut value = self.prober.value(board)?;
-        if matches!(value, Value::Win(None) | Value::Loss(None)) {
-            value = proven(glance(self.prober.variant, board, FINISH_DEPTH)).unwrap_or(value);
-        }
+        let value = with_distance(self.prober.variant, board, self.prober.value(board)?, FINISH_DEPTH);
         let keeps_history = self.root.is_sliding(self.prober.variant) && board.taken == self.root.taken;
         let verdict = if keeps_history && value != Value::Draw { Verdict::Doubtful } else { Verdict::Proven };
         Ok(verdict(backed_up(value)))
@@ -105,7 +102,7 @@ impl Chooser<'_, '_> {
         let (Verdict::Proven(value) | Verdict::Doubtful(value)) = equals[0].verdict;
         if let Value::Win(_) = value {
             // Any win will do, but one that takes a goat or shuts a tiger in is likely to be shorter.
-            equals.sort_by_cached_key(|each| glance(self.prober.variant, each.board, FINISH_DEPTH));
+            equals.sort_by_cached_key(|each| glance(self.prober.variant, each.board, 2));
             return Ok(());
         }
         // The question that the opponent must get right to keep what it has.

@@ -17,10 +17,14 @@ pub(super) fn glance(variant: Variant, board: Board, depth: u32) -> i32 {
     search(variant, board, depth, 0, -WON, WON)
 }
 
-/// The value that a score proves, if it does.
-pub(super) fn proven(score: i32) -> Option<Value> {
-    let moves = Some((WON - score.abs()) as u32);
-    (score.abs() >= SLOWEST_WIN).then_some(if score > 0 { Value::Win(moves) } else { Value::Loss(moves) })
+/// Adds the distance to a win or loss that has none, if the end is at most `depth` moves away.
+pub(super) fn with_distance(variant: Variant, board: Board, value: Value, depth: u32) -> Value {
+    let moves = |score: i32| (score > SLOWEST_WIN).then_some((WON - score) as u32);
+    match value {
+        Value::Win(None) => Value::Win(moves(search(variant, board, depth, 0, SLOWEST_WIN, WON))),
+        Value::Loss(None) => Value::Loss(moves(-search(variant, board, depth, 0, -WON, -SLOWEST_WIN))),
+        known => known,
+    }
 }
 
 fn search(variant: Variant, board: Board, depth: u32, ply: i32, mut alpha: i32, beta: i32) -> i32 {
@@ -48,7 +52,12 @@ fn evaluate(variant: Variant, board: Board, ply: i32) -> i32 {
     });
     let empty = board.empty(variant);
     let shut_in = each_point(board.tigers & !hunters).filter(|&tiger| variant.neighbours(tiger) & empty == 0).count();
-    if board.tigers_to_move && shut_in == usize::from(variant.tigers) {
+    let is_stuck = if board.tigers_to_move {
+        shut_in == usize::from(variant.tigers)
+    } else {
+        board.is_sliding(variant) && each_point(empty).all(|gap| variant.neighbours(gap) & board.goats == 0)
+    };
+    if is_stuck {
         return ply - WON;
     }
     let score = GOAT * i32::from(board.taken) + THREAT * prey.count_ones() as i32 - SHUT_IN * shut_in as i32;

@@ -7,6 +7,7 @@ use super::super::code::{Aim, LOST, backed_up, merit, value};
 use super::super::probe::Prober;
 use super::super::tests::{CORNER, CORNER_TABLES};
 use super::choice::{Candidate, Chooser};
+use super::glance::with_distance;
 use super::history::{History, Verdict};
 use super::{BaghChal, State, Variant, board, history};
 use crate::game::{Game, Random};
@@ -111,6 +112,25 @@ fn no_value_is_given_away_and_drawing_moves_leave_more_ways_to_lose() {
         }
     }
     assert!(chosen > 1.2 * average, "{chosen} {average}");
+}
+
+#[test]
+fn a_near_end_in_the_drop_phase_has_its_distance() {
+    let (mut prober, mut random, mut near) = (Prober::new(&CORNER_TABLES), Random::new(9), 0);
+    for round in 0..500 {
+        // After the last drop but one, the tables know the distance too.
+        let board = Board::random(CORNER, CORNER.goats - 1, round as u8 % 2, random.below(2) == 1, &mut random);
+        let (exact, short) = (prober.value(board).unwrap(), |moves: Option<u32>| moves.filter(|&moves| moves <= 4));
+        let (bare, expected) = match exact {
+            Value::Win(moves) => (Value::Win(None), Value::Win(short(moves))),
+            Value::Loss(moves) => (Value::Loss(None), Value::Loss(short(moves))),
+            _ => continue,
+        };
+        let found = with_distance(CORNER, board, bare, 4);
+        assert_eq!(found, expected, "{board:?}");
+        near += usize::from(found != bare);
+    }
+    assert!(near > 50, "{near}");
 }
 
 #[test]
