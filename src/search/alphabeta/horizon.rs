@@ -31,7 +31,10 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         let (side, mut best_score) = (self.side(state), standing);
         for index in picker.indexes() {
             let action = self.ordering.listed(index);
-            let Some(next) = self.make(state, action) else { break };
+            if !self.meter.tick() {
+                break;
+            }
+            let next = self.make(state, action);
             let window = Window { alpha: window.alpha.max(best_score), ..window };
             let score = self.descend(side, &next, depth - 1, ply + 1, window);
             best_score = best_score.max(score);

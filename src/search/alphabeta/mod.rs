@@ -154,15 +154,11 @@ impl<'a, G: Player, C: Cpu> Worker<'a, G, C> {
         self.side(state) * self.task.settings.evaluator.evaluate(self.cpu, self.game, state, self.root_seat)
     }
 
-    /// Makes a move and counts the node, unless the search must stop.
     #[inline(always)]
-    fn make(&mut self, state: &G::State, action: Move) -> Option<G::State> {
-        if !self.meter.tick() {
-            return None;
-        }
+    fn make(&self, state: &G::State, action: Move) -> G::State {
         let mut next = *state;
         self.game.apply(self.cpu, &mut next, action);
-        Some(next)
+        next
     }
 
     /// Searches a position on behalf of `side`, which has just moved. After a stop the score means nothing.

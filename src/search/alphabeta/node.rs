@@ -126,7 +126,10 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
                 self.guesses += 1;
                 break;
             }
-            let Some(next) = self.make(state, action) else { break };
+            if !self.meter.tick() {
+                break;
+            }
+            let next = self.make(state, action);
             self.note_reply(node, &picker, action);
             let guesses_before_move = self.guesses;
             let score = self.search_move(node, &next, picker.place, quiet, window);

@@ -208,7 +208,10 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
     /// The static value of a move for the side that makes it. One that earns a follow-up counts as the best.
     #[inline(always)]
     fn value_after(&mut self, node: &Node<G::State>, action: Move) -> i32 {
-        let Some(next) = self.make(node.state, action) else { return 0 };
+        if !self.meter.tick() {
+            return 0;
+        }
+        let next = self.make(node.state, action);
         let sign = node.side * self.side(&next);
         match self.game.outcome(&next) {
             Some(outcome) => node.side * score::finished(self.game, &next, outcome, self.root_seat, node.ply + 1),

@@ -38,7 +38,10 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
                 for index in 0..moves.len() {
                     let among_wanted = index < wanted;
                     let alpha = if among_wanted { window.alpha } else { window.alpha.max(moves[wanted - 1].score) };
-                    let Some(next) = self.make(node.state, moves[index].action) else { return };
+                    if !self.meter.tick() {
+                        return;
+                    }
+                    let next = self.make(node.state, moves[index].action);
                     let (place, guesses) = (if among_wanted { 1 } else { index + 1 }, self.guesses);
                     let score = self.search_move(&node, &next, place, node.settled, Window { alpha, ..window });
                     if self.meter.is_stopped() {
