@@ -32,7 +32,7 @@ impl GameRecord {
 
 /// The JSON of each record in a text, with the number of the line that it starts on. A record may span lines, as it
 /// does after a pretty-printer.
-pub(super) fn split(text: &str) -> impl Iterator<Item = (usize, serde_json::Result<&str>)> {
+pub(crate) fn split(text: &str) -> impl Iterator<Item = (usize, serde_json::Result<&str>)> {
     let (mut rest, mut line) = (text, 1);
     std::iter::from_fn(move || {
         // Joined files have a byte-order mark at each seam, and JSON tools gather records into an array.

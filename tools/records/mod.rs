@@ -2,7 +2,7 @@
 
 mod convert;
 mod format;
-mod jsonl;
+pub(super) mod jsonl;
 mod rules;
 
 use std::fs::File;

@@ -61,6 +61,11 @@ impl Rules {
         self.keys.contains(&"seed")
     }
 
+    /// Each key of the spec that names a file, with the file's text.
+    pub fn files_by_key(&self) -> impl Iterator<Item = (&'static str, &String)> {
+        self.keys.iter().filter_map(|&key| Some((key, self.files.get(self.spec.get(key)?)?)))
+    }
+
     /// The spec for an engine, which may run in another folder.
     pub fn spec_with_full_paths(&self) -> String {
         let mut spec = self.spec.clone();
