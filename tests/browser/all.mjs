@@ -1,0 +1,5 @@
+// One process for all the tests, so that they share a browser.
+
+import './analyse.mjs';
+import './play.mjs';
+import './server.mjs';

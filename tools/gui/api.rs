@@ -1,0 +1,191 @@
+//! What the page may ask for. Each request brings its whole game, so the server holds nothing that could be lost.
+//!
+//! No request names a path or a program, and the engine gets only text that the rules themselves have written.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use parking_lot::Mutex;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::sync::mpsc::UnboundedSender;
+
+use super::engines::Engines;
+use super::frame::{Frame, picture};
+use super::saved;
+use super::server::MOST_BODY_BYTES;
+use crate::Registry;
+use crate::game::scene::Draft;
+use crate::game::{MOST_SEATS, Spec, choose, text};
+use crate::protocol::Go;
+use crate::tools::import::{Game, Reader, write_native};
+use crate::tools::records::{GameRecord, Rules, play_and_spell};
+use crate::tools::review::{Analysis, Budget, Launch, Listener, Question, review};
+
+const LEVELS: [&str; 5] = ["random", "easy", "medium", "hard", "max"];
+const MOST_LINES: usize = 8;
+
+pub(super) struct Api {
+    registry: Registry,
+    engines: Engines,
+    /// The text of the file on the command line, until a page has opened it.
+    given: Mutex<Option<String>>,
+    /// A large board takes a while to lay out, and nearly every request is about the same one as the last.
+    last_rules: Mutex<Option<Rules>>,
+}
+
+/// Times are in milliseconds. Each call reads the fields that concern it.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Request {
+    spec: String,
+    files: BTreeMap<String, String>,
+    fen: Option<String>,
+    moves: Vec<String>,
+    draft: Option<Draft>,
+    record: Option<GameRecord>,
+    tab: u32,
+    level: Option<String>,
+    seed: u32,
+    lines: usize,
+    movetime: Option<u32>,
+    gametime: Option<u32>,
+    clocks: Vec<u32>,
+    increment: u32,
+}
+
+struct Page<'a> {
+    sender: &'a UnboundedSender<Value>,
+    is_replaced: &'a dyn Fn() -> bool,
+    wants_lines: bool,
+}
+
+impl Listener for Page<'_> {
+    fn hear(&self, analysis: &Analysis) {
+        if self.wants_lines {
+            let _ = self.sender.send(json!({ "news": analysis }));
+        }
+    }
+
+    fn is_gone(&self) -> bool {
+        self.sender.is_closed() || (self.is_replaced)()
+    }
+}
+
+impl Api {
+    pub fn new(registry: Registry, launch: Launch, given: Option<String>) -> Result<Self> {
+        Ok(Self { registry, engines: Engines::start(launch)?, given: Mutex::new(given), last_rules: Mutex::new(None) })
+    }
+
+    /// The body is a line of JSON. For `open`, a file's bytes follow it.
+    pub fn call(&self, name: &str, body: &[u8], sender: &UnboundedSender<Value>) -> Result<Value> {
+        let (head, file) = body.split_at(body.iter().position(|&byte| byte == b'\n').map_or(body.len(), |end| end + 1));
+        let request: Request = serde_json::from_slice(head).context("the request is malformed")?;
+        match name {
+            "welcome" => self.welcome(),
+            "stage" => {
+                let position = self.game(&request)?.positions()?.pop().context("a game has a start")?;
+                let picture = picture(&*position);
+                Ok(json!({"stage": picture.stage(), "draft": picture.draft()}))
+            }
+            "frame" => self.frame(&request),
+            "spell" => Ok(self.game(&request)?.moves.into()),
+            "draft" => self.draft(&request),
+            "open" => self.open(&text::decode(file), self.rules(&request).ok()),
+            "native" => {
+                let record = request.record.context("the request lacks its record")?;
+                Ok(write_native(&Game::of_record(&self.registry, record)?)?.into())
+            }
+            "search" => self.search(&request, sender),
+            "review" => self.review(&request, sender),
+            _ => bail!("there is no such call"),
+        }
+    }
+
+    fn welcome(&self) -> Result<Value> {
+        let mut games = Vec::new();
+        for game in self.registry.definitions() {
+            let stage = picture(&*self.registry.open_default(game.name)?.start()).stage();
+            let seeded = game.keys.contains(&"seed");
+            games.push(json!({"name": game.name, "title": stage.title, "settings": stage.settings, "seeded": seeded}));
+        }
+        let open =
+            |text: String| self.open(&text, None).unwrap_or_else(|error| json!([{"error": format!("{error:#}")}]));
+        let given = self.given.lock().take().map(open);
+        Ok(json!({"games": games, "engine": self.engines.name, "given": given, "mostBytes": MOST_BODY_BYTES}))
+    }
+
+    fn rules(&self, request: &Request) -> Result<Rules> {
+        let spec: Spec = request.spec.parse()?;
+        let last = self.last_rules.lock().clone().filter(|rules| rules.spec == spec && rules.files == request.files);
+        let rules = last.map_or_else(|| Rules::with_files(&self.registry, spec, request.files.clone()), Ok)?;
+        *self.last_rules.lock() = Some(rules.clone());
+        Ok(rules)
+    }
+
+    fn game(&self, request: &Request) -> Result<Game> {
+        let rules = self.rules(request)?;
+        let (start, fen) = rules.set_up(request.fen.as_deref())?;
+        let moves = play_and_spell(&mut *start.clone(), &request.moves)?;
+        Ok(Game { record: GameRecord::default(), rules, start, fen, moves })
+    }
+
+    fn frame(&self, request: &Request) -> Result<Value> {
+        let Game { start: mut position, mut moves, .. } = self.game(request)?;
+        let last = moves.pop();
+        position.play_words(&moves)?;
+        Ok(serde_json::to_value(Frame::new(&*position, last.as_ref())?)?)
+    }
+
+    fn draft(&self, request: &Request) -> Result<Value> {
+        let (game, draft) = (self.game(request)?, request.draft.as_ref().context("the request lacks its draft")?);
+        let fen = picture(&*game.start).write_draft(draft);
+        let fault = game.rules.variant.read_fen(&fen).err().map(|error| error.to_string());
+        Ok(json!({"fen": fen, "fault": fault}))
+    }
+
+    fn open(&self, text: &str, likely: Option<Rules>) -> Result<Value> {
+        let reader = Reader { registry: &self.registry, required: None, likely };
+        let entry = |game: Result<Game>| match game.and_then(saved::prepare) {
+            Ok(record) => json!({ "record": record }),
+            Err(error) => json!({ "error": format!("{error:#}") }),
+        };
+        let entries: Vec<Value> = reader.games(text)?.map(entry).collect();
+        ensure!(!entries.is_empty(), "it holds no game");
+        Ok(entries.into())
+    }
+
+    fn search(&self, request: &Request, sender: &UnboundedSender<Value>) -> Result<Value> {
+        let game = self.game(request)?;
+        ensure!(game.positions()?.pop().is_some_and(|last| last.outcome().is_none()), "the game is over");
+        let level = choose("the level", request.level.as_deref().unwrap_or("max"), &LEVELS.map(|name| (name, name)))?;
+        let mut go = Go { movetime: request.movetime.map(i64::from), ..Go::default() };
+        for (seat, &time) in request.clocks.iter().enumerate().take(MOST_SEATS) {
+            (go.times[seat], go.increments[seat]) = (Some(time.into()), Some(request.increment.into()));
+        }
+        ensure!(go.movetime.is_some() || request.clocks.len() == game.start.seats(), "a search needs a time");
+        let lines = request.lines.clamp(1, MOST_LINES);
+        let question = Question { game: &game, played: game.moves.len(), go, level, lines, seed: request.seed };
+        self.engines.with(request.tab, |engine, is_replaced| {
+            let page = Page { sender, is_replaced, wants_lines: request.lines > 0 };
+            // Someone who steps quickly through a game has already moved on.
+            ensure!(!page.is_gone(), "a later request has taken the engine");
+            let (word, analysis) = engine.ask(&question, &page)?;
+            Ok(json!({"word": word, "analysis": analysis}))
+        })
+    }
+
+    fn review(&self, request: &Request, sender: &UnboundedSender<Value>) -> Result<Value> {
+        let game = self.game(request)?;
+        let time = |milliseconds: u32| Duration::from_millis(milliseconds.into());
+        let budget = request.gametime.map(time).map(Budget::Game).or(request.movetime.map(time).map(Budget::Move));
+        let budget = budget.context("a review needs a time")?;
+        self.engines.with(request.tab, |engine, is_replaced| {
+            review(engine, &game, budget, &Page { sender, is_replaced, wants_lines: false }, |index, judgement| {
+                let _ = sender.send(json!({"news": {"index": index, "judgement": judgement}}));
+            })?;
+            Ok(Value::Null)
+        })
+    }
+}

@@ -1,0 +1,97 @@
+// Live analysis of the position on show, and moves that are only tried out.
+
+import { call } from './api.js';
+import { employ, rest } from './engine.js';
+import { changed, frameOf, positionOf, session, show } from './session.js';
+import { keep, recall } from './storage.js';
+import { childOf, pathTo, remove } from './tree.js';
+
+/** An open tab must not keep a processor busy for good. Each "Go deeper" multiplies it. */
+const FIRST_TIME = 20_000;
+const KEPT_MOVES = 16;
+
+/** @type {{isOn: boolean, lines: number}} */
+export const choices = { isOn: true, lines: 3, ...recall('analysis') };
+/** For each position, the time that it gets, and whether a search of that length has ended. */
+const progress = /** @type {WeakMap<TreeNode, {time: number, done: number}>} */ (new WeakMap());
+
+/** @param {TreeNode} node */
+function progressOf(node) {
+  const state = progress.get(node) ?? { time: FIRST_TIME, done: 0 };
+  progress.set(node, state);
+  return state;
+}
+
+export const isDone = () => progressOf(session.node).done >= choices.lines;
+
+/** @param {Partial<typeof choices>} change */
+export function choose(change) {
+  keep('analysis', Object.assign(choices, change));
+  changed();
+}
+
+export function goDeeper() {
+  progress.set(session.node, { time: Math.min(progressOf(session.node).time * 6, 3_600_000), done: 0 });
+  changed();
+}
+
+/** @param {() => void} onNews */
+export function analyse(onNews) {
+  const { node, frame } = session;
+  const isUnseen = document.hidden || document.querySelector('dialog[open]');
+  if (!choices.isOn || frame.end || isDone() || isUnseen) return rest();
+  const [state, lines] = [progressOf(node), choices.lines];
+  const note = (/** @type {Analysis} */ news) => {
+    const known = node.notes.analysis;
+    // A search that starts over has nothing to add until it has caught up.
+    const isBehind =
+      known && news.depth < known.depth && news.nodes < known.nodes && news.lines.length <= known.lines.length;
+    if (!news.lines.length || (isBehind && news.lines[0].score.exact === undefined)) return;
+    node.notes.analysis = {
+      ...news,
+      lines: news.lines.map((line) => ({ ...line, moves: line.moves.slice(0, KEPT_MOVES) })),
+    };
+    onNews();
+  };
+  employ(`analyse ${node.id} ${lines} ${state.time}`, async (signal) => {
+    const { analysis } = await call(
+      'search',
+      { ...positionOf(node), movetime: state.time, lines },
+      { signal, onNews: note },
+    );
+    note(analysis);
+    state.done = lines;
+    changed();
+  });
+}
+
+/**
+ * Plays a line from a position, as a branch where it leaves the known moves.
+ * @param {TreeNode} start
+ * @param {string[]} words
+ * @param {number} stop How many of them lead to the position to show.
+ * @param {number} shown
+ */
+export async function tryLine(start, words, stop = words.length, shown = 0) {
+  const { story } = session;
+  let node = start;
+  for (const word of words) {
+    const frame = await frameOf(node, story);
+    if (!frame.legal.some((move) => move.word === word)) break;
+    node = childOf(node, word, frame.seat);
+  }
+  if (story === session.story) await show(pathTo(node)[start.depth + stop - 1] ?? node, shown);
+}
+
+/** @param {TreeNode} node */
+export function showBetter({ parent, notes }) {
+  return parent && notes.review && tryLine(parent, notes.review.best.slice(0, KEPT_MOVES / 2), 1);
+}
+
+/** Deletes the move on show and all that follows it. A match whose moves are gone cannot be played on. */
+export function deleteFromHere() {
+  const { node, head } = session;
+  if (pathTo(head).includes(node)) Object.assign(session, { match: null, head: session.story.root });
+  remove(node);
+  return show(node.parent ?? node);
+}

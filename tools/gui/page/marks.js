@@ -1,0 +1,101 @@
+// What is drawn on the board about a move: arrows, rings and highlights.
+
+import { svg } from './dom.js';
+
+/**
+ * A place's own shape.
+ * @param {Place} place
+ * @param {import('./dom.js').Attributes} attributes
+ * @param {number} size The share of its radius, for a round place.
+ */
+export function shape({ x, y, radius, outline }, attributes = {}, size = 1) {
+  if (outline) return svg('polygon', { points: outline.join(' '), ...attributes });
+  return svg('circle', { cx: x, cy: y, r: radius * size, ...attributes });
+}
+
+/**
+ * An arrow around a place, clockwise.
+ * @param {Place} place
+ * @param {number} radius
+ */
+export function spinArrow({ x, y }, radius) {
+  const transform = `translate(${x} ${y}) scale(${radius / 20})`;
+  const arc = svg('path', { class: 'line', d: 'M14 14A20 20 0 1 1 12-16', 'stroke-width': 8 });
+  return svg('g', { transform }, arc, svg('path', { class: 'solid', d: 'M25-3L2-7L19-28Z' }));
+}
+
+/**
+ * @param {Place} from
+ * @param {Place} to
+ * @param {number} width
+ */
+function arrow(from, to, width) {
+  const [length, angle] = [Math.hypot(to.x - from.x, to.y - from.y), Math.atan2(to.y - from.y, to.x - from.x)];
+  const [half, neck] = [width / 2, length - width * 2.4];
+  const outline = `M14 ${-half}H${neck}V${-3.2 * half}L${length} 0L${neck} ${3.2 * half}V${half}H14a${half} ${half} 0 0 1 0 ${-width}`;
+  return svg('path', {
+    class: 'solid',
+    d: outline,
+    transform: `translate(${from.x} ${from.y}) rotate(${(angle * 180) / Math.PI})`,
+  });
+}
+
+/** @param {Place} place */
+export function cross({ x, y, radius }) {
+  const arm = radius * 0.36;
+  const path = `M${x - arm} ${y - arm}l${2 * arm} ${2 * arm}m0 ${-2 * arm}l${-2 * arm} ${2 * arm}`;
+  return svg('path', { class: 'line', d: path, 'stroke-width': radius / 5 });
+}
+
+/**
+ * A move that is suggested.
+ * @param {Stage} stage
+ * @param {Step[]} steps
+ * @param {'best' | 'other' | 'better'} kind
+ */
+export function suggestion({ places }, steps, kind) {
+  const parts = steps.flatMap(({ act, clicks, touches }, index) => {
+    const place = places[clicks[0]];
+    const ring = (/** @type {Place} */ { x, y, radius, scale, outline }) =>
+      svg('circle', {
+        class: outline ? 'line halo' : 'line',
+        cx: x,
+        cy: y,
+        r: radius * 0.78,
+        'stroke-width': scale / (outline ? 14 : 10),
+      });
+    if (act === 'lift') return [];
+    if (act === 'land') return [arrow(places[steps[index - 1].clicks[0]], place, kind === 'other' ? 11 : 16)];
+    // A second spin may be of the same circle.
+    if (act === 'spin') return [spinArrow(place, index === 0 ? 34 : 17)];
+    if (act === 'take') return touches.map((touched) => cross(places[touched]));
+    return [place, ...(kind === 'other' ? [] : touches.map((touched) => places[touched]))].map(ring);
+  });
+  return svg('g', { class: `mark ${kind}` }, ...parts);
+}
+
+/**
+ * @param {Stage} stage
+ * @param {Step[]} steps
+ */
+export function lastMove({ places }, steps) {
+  return steps.flatMap(({ act, clicks, touches }) => {
+    if (act === 'spin') return [shape(places[clicks[0]], { class: 'spun' }, 1.48)];
+    const changed = act === 'take' || act === 'choose' ? touches : [clicks[0]];
+    return changed.map((place) => shape(places[place], { class: act }, 1.02));
+  });
+}
+
+/**
+ * The sign of a mistake, at the place where the move ended.
+ * @param {Stage} stage
+ * @param {Step[]} steps
+ * @param {Fault} fault
+ * @param {string} sign
+ */
+export function faultBadge({ places, bounds }, steps, fault, sign) {
+  const place = places[steps.at(-1)?.clicks[0] ?? -1];
+  if (!place) return null;
+  const transform = `translate(${place.x + place.radius * 0.7} ${place.y - place.radius * 0.7}) scale(${bounds[3] / 1000})`;
+  return svg('g', { class: `badge ${fault}`, transform }, svg('circle', { r: 21 }), svg('text', { dy: '.35em' }, sign));
+}

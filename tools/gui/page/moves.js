@@ -1,0 +1,104 @@
+// The move list: the game in a column for each seat, with its branches and a review's remarks between the rows.
+
+import { capitalised, fill, html } from './dom.js';
+import { FAULTS } from './score.js';
+import { dot } from './seats.js';
+import { lineFrom } from './tree.js';
+
+export class MoveList {
+  element = html('div', { class: 'moves', role: 'group', 'aria-label': 'Moves' });
+  /** @type {Map<TreeNode, HTMLElement>} */
+  #buttons = new Map();
+
+  /**
+   * @param {(node: TreeNode) => void} go
+   * @param {(node: TreeNode) => void} showBetter Goes to the line that was better than a node's move.
+   */
+  constructor(go, showBetter) {
+    this.go = go;
+    this.showBetter = showBetter;
+  }
+
+  /**
+   * @param {TreeNode[]} line The game, without its start.
+   * @param {TreeNode} current
+   * @param {Stage} stage
+   * @param {boolean} annotated Whether branches and remarks are shown.
+   */
+  render(line, current, stage, annotated) {
+    const seats = stage.sides.length;
+    const columns = seats === 3 ? 3 : 2;
+    /** @type {HTMLElement[]} */
+    const cells = [];
+    /** @type {HTMLElement[]} */
+    let asides = [];
+    this.#buttons.clear();
+    for (const node of line) {
+      if (node.seat !== node.parent?.seat) {
+        const parts = [
+          html('span', { class: 'number' }, `${node.turn}`),
+          seats > 2 && dot(stage, node.seat),
+          html('div'),
+        ];
+        cells.push(
+          ...asides,
+          html('div', { class: 'turn', style: { 'grid-column': `${(node.seat % columns) + 1}` } }, ...parts),
+        );
+        asides = [];
+      }
+      cells.at(-1)?.lastElementChild?.append(this.#move(node, annotated));
+      if (annotated) asides.push(...this.#remark(node), ...this.#branches(node));
+    }
+    this.element.style.setProperty('--columns', `${columns}`);
+    fill(this.element, line.length ? [...cells, ...asides] : [html('p', { class: 'empty' }, 'No moves yet')]);
+    this.#reveal(this.#buttons.get(current));
+  }
+
+  /** @param {HTMLElement | undefined} element Only the list scrolls, never the page. */
+  #reveal(element) {
+    element?.setAttribute('aria-current', 'true');
+    const [list, top] = [this.element, element?.offsetTop ?? 0];
+    if (top < list.scrollTop + 30 || top > list.scrollTop + list.clientHeight - 60)
+      list.scrollTop = top - list.clientHeight / 2;
+  }
+
+  /**
+   * @param {TreeNode} node
+   * @param {boolean} annotated
+   */
+  #move(node, annotated) {
+    const fault = annotated ? node.notes.review?.fault : null;
+    const attributes = { class: `move ${fault ?? ''}`, tabindex: -1, onclick: () => this.go(node) };
+    const element = html('button', attributes, node.word, fault && FAULTS[fault].sign);
+    this.#buttons.set(node, element);
+    return element;
+  }
+
+  /** @param {TreeNode} node */
+  #remark(node) {
+    const review = node.notes.review;
+    if (!review?.fault) return [];
+    const better = html('button', { class: 'move', onclick: () => this.showBetter(node) }, review.best[0]);
+    const verdict = html('b', { class: review.fault }, `${capitalised(review.fault)}.`);
+    return [
+      html('div', { class: 'aside remark' }, verdict, ' ', better, ` was better by ${Math.round(review.loss * 100)}%.`),
+    ];
+  }
+
+  /**
+   * The moves that could have been played in a node's place.
+   * @param {TreeNode} node
+   * @returns {HTMLElement[]}
+   */
+  #branches(node) {
+    if (node.parent?.children[0] !== node) return [];
+    return node.parent.children.slice(1).map((first) => {
+      const parts = lineFrom(first).flatMap((step) => {
+        const number =
+          (step === first || step.seat !== step.parent?.seat) && html('span', { class: 'number' }, `${step.turn}.`);
+        return [number, this.#move(step, true), ' ', ...this.#branches(step)];
+      });
+      return html('div', { class: 'aside branch' }, ...parts);
+    });
+  }
+}

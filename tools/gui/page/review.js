@@ -1,0 +1,75 @@
+// Has the engine review the game, and shows how far it has got.
+
+import { call } from './api.js';
+import { button, html, select } from './dom.js';
+import { employ } from './engine.js';
+import { changed, positionOf, session } from './session.js';
+import { keep, recall } from './storage.js';
+import { endOf, pathTo } from './tree.js';
+
+/** @type {[string, string][]} */
+const BUDGETS = [
+  ['gametime 3000', '3 s for the game'],
+  ['gametime 15000', '15 s for the game'],
+  ['gametime 60000', '1 min for the game'],
+  ['gametime 300000', '5 min for the game'],
+  ['movetime 100', '0.1 s a move'],
+  ['movetime 1000', '1 s a move'],
+  ['movetime 5000', '5 s a move'],
+];
+
+let budget = recall('budget') ?? BUDGETS[1][0];
+/** It works from the last move back, so `left` is also where it would go on. @type {{story: Story, line: TreeNode[], left: number} | undefined} */
+let running;
+
+export function startReview() {
+  const line = pathTo(endOf(session.story.root));
+  running = line.length ? { story: session.story, line, left: line.length } : undefined;
+  session.mode = 'analyse';
+  changed();
+}
+
+export function stopReview() {
+  running = undefined;
+}
+
+/** Keeps the engine at the review, and says whether there is one. */
+export function keepReviewing() {
+  if (running?.story !== session.story || session.mode !== 'analyse') stopReview();
+  const review = running;
+  if (!review) return false;
+  employ('review', async (signal) => {
+    const [kind, time] = budget.split(' ');
+    const part = kind === 'gametime' ? review.left / review.line.length : 1;
+    const onNews = (/** @type {{index: number, judgement: Judgement}} */ { index, judgement }) => {
+      review.line[index].notes.review = judgement;
+      review.left = index;
+      changed();
+    };
+    const rest = positionOf(review.line[review.left - 1] ?? review.story.root);
+    await call('review', { ...rest, [kind]: Math.ceil(time * part) }, { signal, onNews });
+    stopReview();
+    changed();
+  });
+  return true;
+}
+
+export const isReviewing = () => running !== undefined;
+
+const progress = html('progress', { 'aria-label': 'Review' });
+const stop = button('Stop', () => {
+  stopReview();
+  changed();
+});
+const start = button('Review', startReview, { class: 'primary' });
+const time = select(BUDGETS, budget, (choice) => keep('budget', (budget = choice)), {
+  'aria-label': 'Time for the review',
+});
+export const reviewControls = html('div', { class: 'row' }, time, start, progress, stop);
+
+export function drawReviewControls() {
+  time.hidden = start.hidden = Boolean(running);
+  progress.hidden = stop.hidden = !running;
+  start.disabled = !session.story.root.children.length;
+  if (running) progress.value = 1 - running.left / running.line.length;
+}

@@ -1,0 +1,105 @@
+// What the page is showing, and the one way to change it. Whoever draws listens for changes.
+
+import { call } from './api.js';
+import { makeMainLine, wordsTo } from './tree.js';
+
+const MOST_FRAMES = 200;
+
+/**
+ * @typedef {object} Session
+ * @property {Welcome} welcome
+ * @property {'play' | 'analyse' | 'edit'} mode
+ * @property {Story} story
+ * @property {Stage} stage
+ * @property {TreeNode} node The position on show.
+ * @property {Frame} frame
+ * @property {Match | null} match
+ * @property {TreeNode} head The latest position of the match.
+ * @property {number} shown How many steps of the last move the player has already seen made.
+ */
+
+/** It is filled before anything is drawn. */
+export const session = /** @type {Session} */ ({});
+
+/** @type {(() => void)[]} */
+const listeners = [];
+/** @type {Map<TreeNode, Frame>} */
+const frames = new Map();
+/** @type {TreeNode | undefined} */
+export let wanted;
+
+/** @param {() => void} listener */
+export const onChange = (listener) => listeners.push(listener);
+
+export function changed() {
+  for (const listener of listeners) listener();
+}
+
+/**
+ * What names a position to the server.
+ * @param {TreeNode} node
+ * @param {Story} story
+ */
+export const positionOf = (node, story = session.story) => ({ ...story.setup, moves: wordsTo(node) });
+
+/** @param {TreeNode | null} node */
+export const knownFrame = (node) => (node ? frames.get(node) : undefined);
+
+/**
+ * @param {TreeNode} node
+ * @param {Story} story
+ * @returns {Promise<Frame>}
+ */
+export async function frameOf(node, story = session.story) {
+  const fetched = frames.get(node) ?? (await call('frame', positionOf(node, story)));
+  // Two requests may cross, and a frame's identity tells the board whether anything has changed.
+  const frame = frames.get(node) ?? fetched;
+  frames.delete(node);
+  frames.set(node, frame);
+  const oldest = frames.size > MOST_FRAMES && [...frames.keys()].find((other) => other !== session.head);
+  if (oldest) frames.delete(oldest);
+  node.actor = frame.seat;
+  return frame;
+}
+
+/**
+ * @param {TreeNode} node
+ * @param {number} shown
+ */
+export async function show(node, shown = 0) {
+  wanted = node;
+  try {
+    const [frame] = await Promise.all([frameOf(node), node.parent && node.notes.review?.fault && frameOf(node.parent)]);
+    if (wanted === node) Object.assign(session, { node, frame, shown });
+  } catch (error) {
+    wanted = session.node;
+    throw error;
+  } finally {
+    changed();
+  }
+}
+
+/**
+ * Replaces the game. Nothing changes unless the server can draw the new one.
+ * @param {Story} story
+ * @param {Session['mode']} mode
+ * @param {{node?: TreeNode, head?: TreeNode, match?: Match | null}} place
+ */
+export async function load(story, mode, { node = story.root, head = node, match = null } = {}) {
+  const [{ stage }, frame] = await Promise.all([
+    call('stage', story.setup),
+    frameOf(node, story),
+    frameOf(head, story),
+  ]);
+  if (match) makeMainLine(head);
+  wanted = node;
+  Object.assign(session, { story, stage, mode, node, frame, head, match, shown: 0 });
+  changed();
+}
+
+/** @param {Session['mode']} mode */
+export async function setMode(mode) {
+  if (mode === 'play') await show(session.head);
+  session.mode = mode;
+  changed();
+}

@@ -1,0 +1,208 @@
+// The shapes of what the server sends. src/game/scene.rs explains the stage, the scene and the steps.
+
+type Point = [number, number];
+/** The index of a place, and that of the figure on it. */
+type Piece = [number, number];
+
+interface Place {
+  name: string;
+  x: number;
+  y: number;
+  radius: number;
+  outline?: Point[];
+  scale: number;
+  editable: boolean;
+}
+
+interface Figure {
+  name: string;
+  art: string;
+  fill: [string, string] | null;
+  key: string | null;
+}
+
+interface Setting {
+  key: string;
+  label: string;
+  value: string;
+  input: 'text' | 'file' | { choice: [string, string][] };
+}
+
+interface Stage {
+  title: string;
+  guide: string[];
+  settings: Setting[];
+  sides: { name: string; colour: string }[];
+  bounds: [number, number, number, number];
+  art: string;
+  backdrop: string;
+  places: Place[];
+  figures: Figure[];
+  counters: [string, number][];
+}
+
+interface Scene {
+  pieces: Piece[];
+  overlay: string;
+  standings: { emblem: number; score: string; details: string }[];
+  note: string;
+}
+
+interface Step {
+  act: 'put' | 'lift' | 'land' | 'spin' | 'take' | 'choose';
+  prompt: string;
+  clicks: number[];
+  touches: number[];
+  pieces?: Piece[];
+}
+
+interface Gesture {
+  word: string;
+  steps: Step[];
+}
+
+/** Seats count from 0 here, and from 1 in records. */
+interface Frame {
+  seat: number;
+  fen: string;
+  scene: Scene;
+  legal: Gesture[];
+  last: Step[];
+  end: { winner: number | null; reason: string } | null;
+}
+
+interface Draft {
+  pieces: Piece[];
+  seat: number;
+  counters: number[];
+}
+
+interface Score {
+  cp?: number;
+  mate?: number;
+  exact?: string;
+}
+
+/** A score, and the seat from whose view it is. */
+interface Value {
+  score: Score;
+  seat: number;
+}
+
+interface Analysis {
+  depth: number;
+  nodes: number;
+  milliseconds: number;
+  lines: { score: Score; moves: string[] }[];
+}
+
+type Fault = 'inaccuracy' | 'mistake' | 'blunder';
+
+interface Judgement {
+  best: string[];
+  before: Score;
+  after: Score;
+  loss: number;
+  fault: Fault | null;
+}
+
+interface Ending {
+  winner: number | null;
+  cause: string;
+  offender?: number;
+  reason: string;
+}
+
+/** What a record says about a move. Keys that the page does not know are kept. */
+interface Notes {
+  score?: Score;
+  review?: Judgement;
+  /** Of the position after the move. */
+  analysis?: Analysis;
+}
+
+interface MoveRecord extends Notes {
+  move: string;
+  seat: number;
+}
+
+interface Branch {
+  parent: number;
+  after: number;
+  moves: MoveRecord[];
+}
+
+interface GameRecord {
+  version?: number;
+  game?: number;
+  spec: string;
+  files?: Record<string, string>;
+  players?: { name: string }[];
+  opening?: Notes & { fen?: string | null; moves?: string[] };
+  moves: MoveRecord[];
+  branches?: Branch[];
+  ending?: Ending | null;
+}
+
+/** One game of a file, or why it cannot be read. */
+interface Entry {
+  record?: GameRecord;
+  error?: string;
+}
+
+interface Welcome {
+  games: { name: string; title: string; settings: Setting[]; seeded: boolean }[];
+  engine: string;
+  given: Entry[] | null;
+  mostBytes: number;
+}
+
+/** All that fixes the rules and the first position. */
+interface Setup {
+  spec: string;
+  files: Record<string, string>;
+  fen: string | null;
+}
+
+/** A position, with the move that led to it. The first child continues the line. */
+interface TreeNode {
+  id: number;
+  word: string;
+  /** Who made the move. */
+  seat: number;
+  /** Who acts now, once that is known. */
+  actor?: number;
+  depth: number;
+  /** A turn is all that one seat does in a row. */
+  turn: number;
+  parent: TreeNode | null;
+  children: TreeNode[];
+  notes: Notes;
+  /** An end that the rules do not know of, such as a resignation. */
+  ending?: Ending;
+}
+
+/** A game with its branches. */
+interface Story {
+  setup: Setup;
+  root: TreeNode;
+  players: { name: string }[];
+  /** The rest of the record that it came from. */
+  extras: object;
+}
+
+/** How a game is being played. Times are in milliseconds. */
+interface Match {
+  /** For each seat: `person`, or the engine's level. */
+  levels: string[];
+  seed: number;
+  movetime: number;
+  /** Zero for no clock. */
+  base: number;
+  increment: number;
+  /** The depth at which play began. */
+  from: number;
+  clocks: number[];
+  /** The clocks at each depth since then, for undo. */
+  history: number[][];
+}

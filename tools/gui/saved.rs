@@ -1,0 +1,74 @@
+//! A record as the page opens it: one list of moves, each with its seat, and branches that are all legal.
+
+use anyhow::{Context, Result, ensure};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::game::quoted;
+use crate::games::Position;
+use crate::tools::import::Game;
+use crate::tools::records::{GameRecord, MoveRecord};
+use crate::tools::review::{Analysis, Judgement};
+
+const MOST_BRANCHES: usize = 5000;
+
+/// Branches stand in one flat list, so that no depth of nesting is too deep to read.
+#[derive(Serialize, Deserialize)]
+struct Branch {
+    /// The line that it leaves: 0 is the game, and the branches count from 1.
+    parent: usize,
+    /// How many moves from the game's start it shares with that line.
+    after: usize,
+    moves: Vec<MoveRecord>,
+}
+
+pub(super) fn prepare(game: Game) -> Result<GameRecord> {
+    let Game { mut record, rules, start, fen, moves: words } = game;
+    let opening = record.opening.moves.drain(..).map(|word| MoveRecord { word, ..MoveRecord::default() });
+    record.moves = spell(&mut *start.clone(), opening.chain(record.moves))?;
+    (record.spec, record.opening.fen) = (rules.spec.to_string(), fen);
+    record.opening.unknown = checked(record.opening.unknown);
+    let Some(branches) = record.unknown.remove("branches") else { return Ok(record) };
+    let mut branches: Vec<Branch> = serde_json::from_value(branches).context("its branches are damaged")?;
+    ensure!(branches.len() <= MOST_BRANCHES, "it has more than {MOST_BRANCHES} branches");
+    let mut lines = vec![words];
+    for (number, branch) in (1..).zip(&mut branches) {
+        let shared = lines.get(branch.parent).and_then(|line| line.get(..branch.after));
+        let mut line = shared.with_context(|| format!("branch {number} starts from no move of the game"))?.to_vec();
+        let mut position = start.clone();
+        position.play_words(&line)?;
+        branch.moves = spell(&mut *position, branch.moves.drain(..)).with_context(|| format!("branch {number}"))?;
+        line.extend(branch.moves.iter().map(|played| played.word.clone()));
+        lines.push(line);
+    }
+    record.unknown.insert("branches".to_owned(), serde_json::to_value(branches)?);
+    Ok(record)
+}
+
+/// Where a word stands for several moves, what is known about it goes to the last.
+fn spell(position: &mut dyn Position, moves: impl Iterator<Item = MoveRecord>) -> Result<Vec<MoveRecord>> {
+    let mut spelled = Vec::new();
+    for (number, mut played) in (1..).zip(moves) {
+        let actions =
+            position.read_word(&played.word).with_context(|| format!("move {number}, {}", quoted(&played.word)))?;
+        for (left, &action) in (0..actions.len()).rev().zip(&actions) {
+            let known = if left == 0 { std::mem::take(&mut played) } else { MoveRecord::default() };
+            let (word, seat) = (position.write_move(action), Some(position.seat() + 1));
+            spelled.push(MoveRecord { word, seat, unknown: checked(known.unknown), ..known });
+            position.play(action);
+        }
+    }
+    Ok(spelled)
+}
+
+/// The page relies on the shape of its own keys, and another program may use their names for something else.
+fn checked(mut keys: Map<String, Value>) -> Map<String, Value> {
+    fn check<T: Serialize + DeserializeOwned>(keys: &mut Map<String, Value>, key: &str) {
+        let read = keys.remove(key).and_then(|value| serde_json::from_value::<T>(value).ok());
+        keys.extend(read.and_then(|value| Some((key.to_owned(), serde_json::to_value(value).ok()?))));
+    }
+    check::<Analysis>(&mut keys, "analysis");
+    check::<Judgement>(&mut keys, "review");
+    keys
+}

@@ -1,0 +1,95 @@
+//! HTTP: who is answered, and how the page's requests reach [`Api`].
+
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use anyhow::Result;
+use axum::Router;
+use axum::body::{Body, Bytes};
+use axum::extract::{DefaultBodyLimit, Path, Request, State};
+use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, Uri, header};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::serve::ListenerExt;
+use serde_json::json;
+use tokio::sync::mpsc;
+
+use super::api::Api;
+use super::page;
+
+pub(super) const MOST_BODY_BYTES: usize = 64 << 20;
+
+const POLICY: &str =
+    "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const HEADERS: [(HeaderName, &str); 4] = [
+    (header::CONTENT_SECURITY_POLICY, POLICY),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    (header::CACHE_CONTROL, "no-store"),
+    (HeaderName::from_static("cross-origin-resource-policy"), "same-origin"),
+];
+
+pub(super) fn serve(listener: std::net::TcpListener, api: Api) -> Result<()> {
+    let router = Router::new()
+        .route("/api/{call}", post(call))
+        .fallback(get(file))
+        .layer(DefaultBodyLimit::max(MOST_BODY_BYTES))
+        .layer(middleware::from_fn_with_state(listener.local_addr()?.port(), guard))
+        .with_state(Arc::new(api));
+    listener.set_nonblocking(true)?;
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| drop(stream.set_nodelay(true)));
+        Ok(axum::serve(listener, router).await?)
+    })
+}
+
+/// The Host shuts out a site whose name was pointed at loopback, and the Origin any other site's scripts and forms.
+fn is_own(method: &Method, headers: &HeaderMap, port: u16) -> bool {
+    let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
+    let host = text(header::HOST).unwrap_or_default();
+    let (name, given_port) = host.split_once(':').unwrap_or((host, "80"));
+    let has_own_origin = match text(header::ORIGIN) {
+        Some(origin) => origin.strip_prefix("http://") == Some(host),
+        // Browsers name the origin of every other request.
+        None => matches!(*method, Method::GET | Method::HEAD),
+    };
+    matches!(name, "127.0.0.1" | "localhost") && given_port == port.to_string() && has_own_origin
+}
+
+async fn guard(State(port): State<u16>, request: Request, next: Next) -> Response {
+    let length = request.headers().get(header::CONTENT_LENGTH).and_then(|value| value.to_str().ok()?.parse().ok());
+    let mut response = if !is_own(request.method(), request.headers(), port) {
+        (StatusCode::FORBIDDEN, "this server answers only its own page\n").into_response()
+    } else if length.is_some_and(|length: usize| length > MOST_BODY_BYTES) {
+        let text = format!("a request may be at most {} MiB\n", MOST_BODY_BYTES >> 20);
+        (StatusCode::PAYLOAD_TOO_LARGE, text).into_response()
+    } else {
+        next.run(request).await
+    };
+    response.headers_mut().extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    response
+}
+
+async fn file(address: Uri) -> Response {
+    match page::file(address.path()) {
+        Some((kind, text)) => ([(header::CONTENT_TYPE, kind)], text).into_response(),
+        None => (StatusCode::NOT_FOUND, "there is no such page\n").into_response(),
+    }
+}
+
+/// Every call answers with lines of JSON as they come: any number of `news`, then a `result` or an `error`. When
+/// the page hangs up, the channel closes, and that ends a search.
+async fn call(State(api): State<Arc<Api>>, Path(name): Path<String>, body: Bytes) -> Response {
+    let (sender, mut receiver) = mpsc::unbounded_channel();
+    tokio::task::spawn_blocking(move || {
+        let last = match api.call(&name, &body, &sender) {
+            Ok(result) => json!({ "result": result }),
+            Err(error) => json!({ "error": format!("{error:#}") }),
+        };
+        let _ = sender.send(last);
+    });
+    let lines = futures_util::stream::poll_fn(move |context| {
+        receiver.poll_recv(context).map(|line| line.map(|line| Ok::<_, Infallible>(format!("{line}\n"))))
+    });
+    ([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)).into_response()
+}

@@ -1,0 +1,12 @@
+//! Asks an engine about positions and whole games. `docs/review.md` is the manual.
+
+mod analysis;
+mod command;
+mod engine;
+mod judge;
+mod text;
+
+pub(super) use analysis::Analysis;
+pub(super) use command::AnalyzeArguments;
+pub(super) use engine::{Engine, Launch, Listener, Question};
+pub(super) use judge::{Budget, Judgement, review};

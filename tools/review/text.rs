@@ -1,0 +1,68 @@
+//! A review for a terminal.
+
+use std::fmt::{self, Write};
+
+use super::command::Reviewed;
+use super::judge::Fault;
+
+const GRAPH_WIDTH: usize = 20;
+const LINE_MOVES: usize = 5;
+
+/// A record's text may hold the control characters that drive a terminal.
+fn printable(text: &str) -> String {
+    text.chars().take(80).map(|character| if character.is_control() { ' ' } else { character }).collect()
+}
+
+impl fmt::Display for Reviewed {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let players: Vec<_> = (0..self.sides.len()).map(|seat| self.player(seat)).collect();
+        writeln!(out, "{}: {}", printable(&self.game.record.spec), players.join(" against "))?;
+        if let Some(ending) = &self.game.record.ending {
+            let named = |seat: Option<usize>| seat.and_then(|seat| players.get(seat.wrapping_sub(1)));
+            let result = named(ending.winner).map_or("No winner".to_owned(), |name| format!("Won by {name}"));
+            let offender = named(ending.offender).map(|name| format!("{name} ")).unwrap_or_default();
+            writeln!(out, "{result}: {offender}{}.", printable(&ending.reason))?;
+        }
+        self.write_moves(out)?;
+        for (seat, player) in players.iter().enumerate() {
+            let ([inaccuracies, mistakes, blunders], loss) = self.summary(seat);
+            write!(out, "\n{player}: inaccuracies {inaccuracies}, mistakes {mistakes}, blunders {blunders}")?;
+            write!(out, ", mean loss {:.1}%", loss * 100.0)?;
+        }
+        writeln!(out)
+    }
+}
+
+impl Reviewed {
+    fn player(&self, seat: usize) -> String {
+        match self.game.record.players.get(seat).filter(|player| !player.name.is_empty()) {
+            Some(player) => format!("{} ({})", printable(&player.name), self.sides[seat]),
+            None => self.sides[seat].to_owned(),
+        }
+    }
+
+    /// With two seats the graph keeps the first one's view, and with more it takes each mover's.
+    fn write_moves(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let view = if self.sides.len() == 2 { self.sides[0] } else { "the mover" };
+        let width = self.game.moves.iter().map(String::len).max().unwrap_or(0).max(4) + 2;
+        writeln!(out, "\nturn  {:<9} {:<width$} {:>11}  expected result for {view}", "side", "move", "value")?;
+        for (played, word) in self.moves.iter().zip(&self.game.moves) {
+            let judgement = &played.judgement;
+            let (sign, name) = judgement.fault.map_or(("", ""), Fault::sign_and_name);
+            let is_opponent = self.sides.len() == 2 && played.seat == 1;
+            let after = if is_opponent { judgement.after.opposite() } else { judgement.after.clone() };
+            let (expected, word) = (after.expected(), format!("{word}{sign}"));
+            let bar = "#".repeat((expected * GRAPH_WIDTH as f64).round() as usize);
+            let mut line = format!("{:>4}  {:<9} {word:<width$} ", played.turn, self.sides[played.seat]);
+            write!(line, "{:>11}  {bar:.<GRAPH_WIDTH$} {:>3.0}%", printable(&after.words()), expected * 100.0)?;
+            if let (Some(_), [best, rest @ ..]) = (judgement.fault, &judgement.best[..]) {
+                write!(line, "  {name}, loses {:.0}%; better: {best}", judgement.loss * 100.0)?;
+                if !rest.is_empty() {
+                    write!(line, " ({})", printable(&rest[..rest.len().min(LINE_MOVES)].join(" ")))?;
+                }
+            }
+            writeln!(out, "{line}")?;
+        }
+        Ok(())
+    }
+}
