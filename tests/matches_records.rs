@@ -70,7 +70,7 @@ fn a_bad_record_is_refused_with_its_place() {
         (format!("{SHORT}\n{}\n{SHORT}", &SHORT[..40]), "line 2: this is no game record"),
         (r#"{"version":2,"plies":[]}"#.to_owned(), "format version 2"),
         (SHORT.replace("baghchal", "chess"), "unknown game"),
-        ("e4 e5".to_owned(), "no game record"),
+        (r#"{"e4": "e5"}"#.to_owned(), "no game record"),
         (String::new(), "holds no game"),
     ] {
         convert(&text, "--to moves").fails_with(cause);

@@ -2,7 +2,10 @@
 
 mod arena;
 mod check;
+mod gui;
+mod import;
 mod records;
+mod review;
 mod train;
 
 use std::fmt;
@@ -26,6 +29,10 @@ enum Command {
     Check(check::CheckArguments),
     /// Print recorded games in another form
     Convert(records::ConvertArguments),
+    /// Review games: find the mistakes, and the better moves
+    Analyze(review::AnalyzeArguments),
+    /// Play and analyse on a board in the browser
+    Gui(gui::GuiArguments),
     /// Play games for training, join shards of them, or sum them up
     Selfplay(train::SelfplayArguments),
     /// Tune an evaluation's weights or the search's parameters
@@ -48,6 +55,8 @@ pub fn run(registry: &Registry) -> ExitCode {
         Command::Sprt(arguments) => arguments.run(output),
         Command::Check(arguments) => arguments.run(output),
         Command::Convert(arguments) => arguments.run(registry, output),
+        Command::Analyze(arguments) => arguments.run(registry, output),
+        Command::Gui(arguments) => arguments.run(registry, output),
         Command::Selfplay(arguments) => arguments.run(registry, output),
         Command::Tune(arguments) => arguments.run(registry, output),
     };

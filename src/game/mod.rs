@@ -5,6 +5,8 @@ mod error;
 mod hints;
 mod notation;
 mod random;
+#[cfg(feature = "tools")]
+pub(crate) mod scene;
 mod spec;
 pub(crate) mod text;
 

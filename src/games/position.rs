@@ -34,6 +34,8 @@ pub(crate) trait Position: Send + Sync {
     fn read_word(&self, word: &str) -> Result<Vec<Move>, InputError>;
     fn fen(&self) -> String;
     fn diagram(&self) -> String;
+    #[cfg(feature = "tools")]
+    fn picture(&self) -> Option<Box<dyn crate::game::scene::Picture + '_>>;
 
     fn evaluations(&self) -> &'static [Evaluation];
     fn parameters(&self) -> Parameters;
@@ -190,6 +192,11 @@ impl<G: Player> Position for Recorded<G> {
 
     fn diagram(&self) -> String {
         self.game.diagram(&self.state)
+    }
+
+    #[cfg(feature = "tools")]
+    fn picture(&self) -> Option<Box<dyn crate::game::scene::Picture + '_>> {
+        self.game.picture(&self.state)
     }
 
     fn evaluations(&self) -> &'static [Evaluation] {

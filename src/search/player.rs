@@ -70,6 +70,12 @@ pub(crate) trait Player: Notation + Hints + Features {
     fn answer(&self, _task: &Task<Self>, _memory: &mut Memory) -> Option<Vec<Line>> {
         None
     }
+
+    /// How a GUI draws a position. Without this it shows the diagram, and a button for each move.
+    #[cfg(feature = "tools")]
+    fn picture<'a>(&'a self, _state: &'a Self::State) -> Option<Box<dyn crate::game::scene::Picture + 'a>> {
+        None
+    }
 }
 
 /// Every choice that shapes a search, with nothing left on `auto`.

@@ -8,6 +8,8 @@ mod notation;
 mod patches;
 mod player;
 mod rules;
+#[cfg(feature = "tools")]
+mod scene;
 mod solver;
 mod start;
 #[cfg(test)]

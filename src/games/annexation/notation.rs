@@ -6,7 +6,7 @@ use super::tiling::Tiling;
 use crate::game::{Game, InputError, Move, Notation, Seat, quoted, refuse};
 
 pub(super) const NAMES: [&str; MOST_COLOURS] = ["red", "green", "yellow", "blue", "purple", "black", "orange", "cyan"];
-const LETTERS: &str = "rgybpkoc";
+pub(super) const LETTERS: &str = "rgybpkoc";
 
 fn letter(colour: u8) -> char {
     LETTERS.as_bytes()[usize::from(colour)].into()

@@ -11,6 +11,11 @@ const HARD_PLAYOUTS: u64 = 20_000;
 impl<const BLOCKS: usize> Player for Annexation<BLOCKS> {
     const NAME: &'static str = "annexation";
 
+    #[cfg(feature = "tools")]
+    fn picture<'a>(&'a self, state: &'a Self::State) -> Option<Box<dyn crate::game::scene::Picture + 'a>> {
+        Some(Box::new(crate::game::scene::Pose { game: self, state }))
+    }
+
     fn plan(&self, level: Level) -> Plan {
         match level {
             Level::Random => Plan::of(Searcher::Random),

@@ -5,6 +5,8 @@ mod geometry;
 mod notation;
 mod player;
 mod rules;
+#[cfg(feature = "tools")]
+mod scene;
 #[cfg(feature = "tables")]
 pub(crate) mod tables;
 #[cfg(test)]

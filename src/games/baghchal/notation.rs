@@ -6,7 +6,7 @@ use super::rules::{BaghChal, GOATS_TO_WIN, HERD, State, Step};
 use crate::game::{Game, InputError, Move, Notation, pack_runs, quoted, refuse, unpack_runs};
 use crate::games::Setup;
 
-fn point_name(point: usize) -> String {
+pub(super) fn point_name(point: usize) -> String {
     format!("{}{}", char::from(b'a' + (point % 5) as u8), point / 5 + 1)
 }
 

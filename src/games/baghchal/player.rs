@@ -60,6 +60,11 @@ impl Hints for BaghChal {
 impl Player for BaghChal {
     const NAME: &'static str = "baghchal";
 
+    #[cfg(feature = "tools")]
+    fn picture<'a>(&'a self, state: &'a Self::State) -> Option<Box<dyn crate::game::scene::Picture + 'a>> {
+        Some(Box::new(crate::game::scene::Pose { game: self, state }))
+    }
+
     fn plan(&self, level: Level) -> Plan {
         match level {
             Level::Random | Level::Easy => Plan::classic("classic", 1),

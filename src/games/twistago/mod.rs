@@ -10,6 +10,8 @@ mod notation;
 mod player;
 mod routes;
 mod rules;
+#[cfg(feature = "tools")]
+mod scene;
 mod squares;
 mod state;
 #[cfg(test)]

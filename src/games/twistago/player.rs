@@ -18,6 +18,11 @@ const HARD_NODES: u64 = 200_000;
 impl Player for Twistago {
     const NAME: &'static str = "twistago";
 
+    #[cfg(feature = "tools")]
+    fn picture<'a>(&'a self, state: &'a Self::State) -> Option<Box<dyn crate::game::scene::Picture + 'a>> {
+        Some(Box::new(crate::game::scene::Pose { game: self, state }))
+    }
+
     fn plan(&self, level: Level) -> Plan {
         match level {
             Level::Random => Plan::of(Searcher::Random),

@@ -8,6 +8,8 @@ mod notation;
 mod player;
 mod reach;
 mod rules;
+#[cfg(feature = "tools")]
+mod scene;
 #[cfg(test)]
 mod tests;
 mod tuned;

@@ -130,6 +130,11 @@ impl Hints for Yinsh {
 impl Player for Yinsh {
     const NAME: &'static str = "yinsh";
 
+    #[cfg(feature = "tools")]
+    fn picture<'a>(&'a self, state: &'a Self::State) -> Option<Box<dyn crate::game::scene::Picture + 'a>> {
+        Some(Box::new(crate::game::scene::Pose { game: self, state }))
+    }
+
     fn plan(&self, level: Level) -> Plan {
         match level {
             Level::Random | Level::Easy => Plan::classic("classic", 1),
