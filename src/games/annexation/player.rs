@@ -36,6 +36,8 @@ impl<const BLOCKS: usize> Player for Annexation<BLOCKS> {
 }
 
 impl<const BLOCKS: usize> Hints for Annexation<BLOCKS> {
+    const HAS_SLOW_EVALUATION: bool = true;
+
     /// The evaluation already looks far ahead, so a position above beta seldom falls back. Reducing late moves gained
     /// nothing on top of that.
     fn parameters(&self) -> Parameters {
