@@ -12,6 +12,9 @@ pub(crate) trait Hints: Game {
     /// Whether [`Self::forcing_moves`] ever visits one.
     const HAS_FORCING_MOVES: bool = false;
 
+    /// Whether an evaluation takes much longer than a look at the table, so that it is worth keeping there.
+    const HAS_SLOW_EVALUATION: bool = false;
+
     /// Which reductions and pruning suit this game.
     fn parameters(&self) -> Parameters {
         Parameters::PLAIN

@@ -48,7 +48,8 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         let (side, settled) = (self.side(state), self.game.is_settled(state));
         let mut node = Node { state, side, settled, depth, ply, window, evaluation: 0 };
         // Near the horizon the evaluation often ends the search, and otherwise hides the wait for the table.
-        let evaluates_first = settled && depth <= self.mode.parameters.standing_depth;
+        let may_stand = settled && depth <= self.mode.parameters.standing_depth;
+        let evaluates_first = may_stand && !G::HAS_SLOW_EVALUATION;
         if evaluates_first {
             node.evaluation = self.evaluate(state);
             if !principal && self.stands_above_beta(&node) {
@@ -59,8 +60,15 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         if !principal && let Some(score) = entry.and_then(|entry| self.stored_score(entry, depth, ply, window)) {
             return score;
         }
-        if settled && !evaluates_first && self.mode.parameters.needs_evaluation() {
+        let keeps_evaluations = G::HAS_SLOW_EVALUATION && self.mode.parameters.standing_depth > 0;
+        if settled && !evaluates_first && (keeps_evaluations || self.mode.parameters.needs_evaluation()) {
             node.evaluation = entry.map_or_else(|| self.evaluate(state), |entry| entry.evaluation.into());
+            if keeps_evaluations && may_stand && !principal && self.stands_above_beta(&node) {
+                if tabled && entry.is_none() {
+                    self.keep_evaluation(key, node.evaluation);
+                }
+                return node.evaluation;
+            }
         }
         if settled
             && !principal
@@ -94,6 +102,13 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
     #[inline(always)]
     fn table_key(&self, key: u64, state: &G::State, ply: usize) -> u64 {
         key ^ self.game.table_salt(state) ^ self.mode.salt ^ if self.strayed[ply] { const { mix(1) } } else { 0 }
+    }
+
+    /// The next depth will meet this position again. An entry of depth 0 settles no search.
+    #[inline(always)]
+    fn keep_evaluation(&self, key: u64, evaluation: i32) {
+        let (action, score, evaluation) = (Move::NONE, evaluation as i16, evaluation as i16);
+        self.table.store(key, Entry { action, score, evaluation, depth: 0, bound: Bound::AtLeast, complete: false });
     }
 
     /// The entry's score, if it settles this search.
