@@ -34,6 +34,7 @@ impl Player for Twistago {
             Level::Hard => {
                 Plan { evaluation: Some(TUNED.name), nodes: Some(HARD_NODES), ..Plan::of(Searcher::AlphaBeta) }
             }
+            Level::Max if self.seats() == 4 => Plan::of(Searcher::BestReply),
             Level::Max => Plan::of(Searcher::AlphaBeta),
         }
     }

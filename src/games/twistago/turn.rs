@@ -40,7 +40,7 @@ impl Turn {
         Self {
             first: (spins / SECOND_SPINS) as u8,
             second: (spins % SECOND_SPINS) as u8,
-            beam: (bits % (1 << RESCUE_SHIFT) >> BEAM_SHIFT) as u8,
+            beam: ((bits % (1 << RESCUE_SHIFT)) >> BEAM_SHIFT) as u8,
             rescue: (bits >> RESCUE_SHIFT) as u8,
         }
     }
