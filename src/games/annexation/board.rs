@@ -183,10 +183,12 @@ impl<const BLOCKS: usize> Game for Annexation<BLOCKS> {
         }
         state.claims[seat] |= taken | met & state.free;
         let gain = self.graph.weigh(&taken) as u16;
-        state.cells[seat] += gain;
+        // Whole arrays are written, since a read of one has to wait long for a write to a part of it.
+        state.cells = std::array::from_fn(|other| state.cells[other] + gain * u16::from(other == seat));
         state.free_cells -= gain;
         state.idle = if gain == 0 { state.idle.saturating_add(1) } else { 0 };
-        state.colours[seat] = action.0 as u8;
+        let change = u32::from(state.colours[seat] ^ action.0 as u8) << (8 * seat);
+        state.colours = (u32::from_le_bytes(state.colours) ^ change).to_le_bytes();
         state.seat = self.next_seat(seat) as u8;
     }
 
