@@ -103,3 +103,68 @@ impl Picture for Diagram<'_> {
         self.0.fen()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Registry;
+    use crate::game::Random;
+    use crate::tools::records::Rules;
+
+    /// The moves that these clicks make, found as the page finds it.
+    fn moves_clicked<'a>(frame: &'a Frame, clicks: &[usize]) -> Vec<&'a str> {
+        let fits = |steps: &[Step]| {
+            steps.len() == clicks.len() && steps.iter().zip(clicks).all(|(step, click)| step.clicks.contains(click))
+        };
+        frame.legal.iter().filter(|gesture| fits(&gesture.steps)).map(|gesture| &*gesture.word).collect()
+    }
+
+    fn check(rules: &Rules, stage: &Stage, position: &dyn Position) {
+        let (frame, picture) = (Frame::new(position, None).unwrap(), picture(position));
+        let is_known = |&(place, figure): &(usize, usize)| place < stage.places.len() && figure < stage.figures.len();
+        assert!(frame.scene.pieces.iter().all(is_known), "{}", frame.fen);
+        for Gesture { word, steps } in &frame.legal {
+            let clicks: Vec<usize> = steps.iter().map(|step| step.clicks[0]).collect();
+            assert_eq!(moves_clicked(&frame, &clicks), [word], "{}", frame.fen);
+        }
+        if position.is_settled() && position.outcome().is_none() {
+            let edited = rules.variant.read_fen(&picture.write_draft(&picture.draft())).unwrap();
+            assert_eq!((edited.seat(), edited.scores()), (position.seat(), position.scores()), "{}", frame.fen);
+            assert_eq!(Frame::new(&*edited, None).unwrap().scene.pieces, frame.scene.pieces, "{}", frame.fen);
+        }
+    }
+
+    #[test]
+    fn every_move_has_clicks_of_its_own_and_every_position_survives_the_editor() {
+        let (registry, mut random) = (Registry::built_in(), Random::new(1));
+        let names = registry.definitions().iter().map(|game| game.name);
+        for spec in names.chain(["twistago:players=4", "annexation:tiling=floret,players=3,enclosure=on"]) {
+            let rules = Rules::open(&registry, spec).unwrap();
+            let mut position = rules.variant.start();
+            let stage = picture(&*position).stage();
+            for figure in &stage.figures {
+                assert!(stage.art.contains(&format!("id=\"{}\"", figure.art)), "{spec} lacks {}", figure.art);
+            }
+            for _ in 0..300 {
+                check(&rules, &stage, &*position);
+                let legal = position.legal_moves();
+                let Some(&action) = legal.get(random.below(legal.len())) else { break };
+                position.play(action);
+            }
+            let wild = Draft {
+                pieces: vec![(usize::MAX, 0), (0, usize::MAX), (1, 0), (2, 0)],
+                seat: usize::MAX,
+                counters: vec![255; 20],
+            };
+            assert!(rules.variant.read_fen(&picture(&*position).write_draft(&wild)).is_err(), "{spec}");
+        }
+    }
+
+    #[test]
+    fn a_game_without_a_picture_shows_its_diagram() {
+        let position = Registry::built_in().open_default("baghchal").unwrap().start();
+        let (stage, scene) = (Diagram(&*position).stage(), Diagram(&*position).scene());
+        assert_eq!((stage.sides.len(), scene.standings.len()), (2, 2));
+        assert_eq!(scene.overlay.matches("<text").count(), position.diagram().lines().count());
+    }
+}

@@ -56,7 +56,7 @@ impl Reviewed {
             let mut line = format!("{:>4}  {:<9} {word:<width$} ", played.turn, self.sides[played.seat]);
             write!(line, "{:>11}  {bar:.<GRAPH_WIDTH$} {:>3.0}%", printable(&after.words()), expected * 100.0)?;
             if let (Some(_), [best, rest @ ..]) = (judgement.fault, &judgement.best[..]) {
-                write!(line, "  {name}, loses {:.0}%; better: {best}", judgement.loss * 100.0)?;
+                write!(line, "  {name}, loses {:.1}%; better: {best}", judgement.loss * 100.0)?;
                 if !rest.is_empty() {
                     write!(line, " ({})", printable(&rest[..rest.len().min(LINE_MOVES)].join(" ")))?;
                 }

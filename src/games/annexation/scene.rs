@@ -206,7 +206,7 @@ impl<const BLOCKS: usize> Picture for Pose<'_, Annexation<BLOCKS>> {
         let standing = |seat: Seat| Standing {
             emblem: state.colours[seat].into(),
             score: state.cells[seat].to_string(),
-            details: CORNERS[seat].to_owned(),
+            details: CORNERS[seat].replace(' ', "\u{A0}"),
         };
         let note = format!("Free cells: {} of {}", state.free_cells, self.cells().end);
         Scene { pieces, overlay, standings: (0..game.rules.seats).map(standing).collect(), note }

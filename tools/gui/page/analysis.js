@@ -35,6 +35,16 @@ export function goDeeper() {
   changed();
 }
 
+/**
+ * A search that starts over has nothing to add until it has caught up, unless it has more lines.
+ * @param {Analysis} news
+ * @param {Analysis | undefined} known
+ */
+function isBehind(news, known) {
+  if (!known?.lines.length || news.lines.length > known.lines.length || news.lines[0].score.exact) return false;
+  return Boolean(known.lines[0].score.exact) || (news.depth < known.depth && news.nodes < known.nodes);
+}
+
 /** @param {() => void} onNews */
 export function analyse(onNews) {
   const { node, frame } = session;
@@ -42,11 +52,7 @@ export function analyse(onNews) {
   if (!choices.isOn || frame.end || isDone() || isUnseen) return rest();
   const [state, lines] = [progressOf(node), choices.lines];
   const note = (/** @type {Analysis} */ news) => {
-    const known = node.notes.analysis;
-    // A search that starts over has nothing to add until it has caught up.
-    const isBehind =
-      known && news.depth < known.depth && news.nodes < known.nodes && news.lines.length <= known.lines.length;
-    if (!news.lines.length || (isBehind && news.lines[0].score.exact === undefined)) return;
+    if (!news.lines.length || isBehind(news, node.notes.analysis)) return;
     node.notes.analysis = {
       ...news,
       lines: news.lines.map((line) => ({ ...line, moves: line.moves.slice(0, KEPT_MOVES) })),

@@ -35,15 +35,17 @@ export class Board {
     pieces: svg('g', { class: 'pieces' }),
     ghosts: svg('g'),
     overlay: svg('g', { 'aria-hidden': true }),
-    marks: svg('g', { class: 'marks' }),
     hover: svg('g', { class: 'hover' }),
     targets: svg('g', { class: 'targets' }),
+    marks: svg('g', { class: 'marks' }),
   };
   element = svg('svg', { class: 'board', role: 'group' }, ...Object.values(this.layers));
   /** @type {Map<number, {figure: number, art: SVGUseElement, holder: SVGGElement}>} */
   pieces = new Map();
   /** @type {Map<number, SVGPolygonElement>} */
   fills = new Map();
+  /** Where the user has just dragged a piece, which need not glide there again. @type {number | undefined} */
+  dropped;
   /** Rises with every drawing, which ends an animation that is still under way. */
   #drawings = 0;
 

@@ -12,7 +12,7 @@ import { Targets, placeOf } from './targets.js';
  * @param {Step} step
  */
 function signOf(place, { act, touches }) {
-  if (act === 'spin') return svg('g', { class: 'spin' }, shape(place, {}, 0.38), spinArrow(place, 13));
+  if (act === 'spin') return svg('g', { class: 'spin' }, shape(place, {}, 0.31), spinArrow(place, 11));
   if (act === 'take') return svg('g', { class: 'take' }, cross(place));
   if (place.outline) return undefined;
   if (act === 'lift' || act === 'choose') return shape(place, { class: 'lift' }, 0.98);
@@ -178,7 +178,9 @@ export class Chooser {
       dragging.abort();
       art?.removeAttribute('transform');
       const landing = placeOf(target);
-      if (this.#nextSteps().some(({ act, clicks }) => act === 'land' && clicks[0] === landing)) this.#press(landing);
+      if (!this.#nextSteps().some(({ act, clicks }) => act === 'land' && clicks[0] === landing)) return;
+      this.board.dropped = landing;
+      this.#press(landing);
     };
     addEventListener('pointermove', follow, dragging);
     addEventListener('pointerup', drop, dragging);

@@ -2,7 +2,7 @@
 
 import { call } from './api.js';
 import { emblem } from './board.js';
-import { button, capitalised, field, fill, html, select } from './dom.js';
+import { button, capitalised, field, fill, html, icon, select } from './dom.js';
 import { newStory } from './record.js';
 import { load, positionOf, session } from './session.js';
 import { playFromHere } from './setup.js';
@@ -130,7 +130,12 @@ export class Editor {
         'aria-label': capitalised(name),
         title: capitalised(name),
       };
-      return html('button', attributes, emblem(this.board.stage.figures[figure]), html('kbd', {}, key));
+      return html(
+        'button',
+        attributes,
+        figure === ERASER ? icon('close') : emblem(this.board.stage.figures[figure]),
+        html('kbd', {}, key),
+      );
     };
     const pieces = this.board.stage.figures.map(({ name, key }, figure) => key && pick(figure, name, key));
     return html('div', { class: 'brushes' }, ...pieces, !this.isFilled && pick(ERASER, 'nothing', 'Del'));

@@ -128,7 +128,7 @@ class Page {
     const { mode, node, frame, head } = session;
     const text = capitalised(this.#statusText());
     if (this.message.textContent !== text) this.message.textContent = text;
-    const isEnd = mode !== 'edit' && Boolean(frame.end ?? node.ending);
+    const isEnd = mode !== 'edit' && Boolean(node.ending);
     this.viewer.status.classList.toggle('over', isEnd);
     this.viewer.status.classList.toggle('wrong', Boolean(this.editor?.fault));
     const back =

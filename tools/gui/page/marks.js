@@ -20,8 +20,8 @@ export function shape({ x, y, radius, outline }, attributes = {}, size = 1) {
  */
 export function spinArrow({ x, y }, radius) {
   const transform = `translate(${x} ${y}) scale(${radius / 20})`;
-  const arc = svg('path', { class: 'line', d: 'M14 14A20 20 0 1 1 12-16', 'stroke-width': 8 });
-  return svg('g', { transform }, arc, svg('path', { class: 'solid', d: 'M25-3L2-7L19-28Z' }));
+  const arc = svg('path', { class: 'line', d: 'M14 14A20 20 0 1 1 12-16', 'stroke-width': radius > 30 ? 5 : 7 });
+  return svg('g', { transform }, arc, svg('path', { class: 'solid', d: 'M23-5L4-9L18-25Z' }));
 }
 
 /**
@@ -67,7 +67,7 @@ export function suggestion({ places }, steps, kind) {
     if (act === 'lift') return [];
     if (act === 'land') return [arrow(places[steps[index - 1].clicks[0]], place, kind === 'other' ? 11 : 16)];
     // A second spin may be of the same circle.
-    if (act === 'spin') return [spinArrow(place, index === 0 ? 34 : 17)];
+    if (act === 'spin') return [spinArrow(place, index === 0 ? 40 : 22)];
     if (act === 'take') return touches.map((touched) => cross(places[touched]));
     return [place, ...(kind === 'other' ? [] : touches.map((touched) => places[touched]))].map(ring);
   });

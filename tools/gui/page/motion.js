@@ -87,6 +87,8 @@ export function animateStep(board, step, previous, pieces) {
   const { places, bounds } = board.stage;
   const before = new Map([...board.pieces].map(([place, { figure }]) => [place, figure]));
   const timing = { duration: step.act === 'spin' ? SPIN : GLIDE, easing: 'ease-in-out' };
+  const wasDragged = step.act === 'land' && board.dropped === step.clicks[0];
+  board.dropped = undefined;
   board.setPieces(pieces);
   const carried = [...journeys(places, step, previous)].map(([from, way]) => ({
     ...way,
@@ -100,7 +102,7 @@ export function animateStep(board, step, previous, pieces) {
     if (piece?.figure === figure) {
       before.set(to, figure);
       board.layers.pieces.append(piece.holder);
-      piece.art.animate(frames, timing);
+      if (!wasDragged) piece.art.animate(frames, timing);
     } else {
       ghost(board, to, figure, { transform: 'scale(0)' }, { duration: FLIP, delay: timing.duration }).animate(
         frames,
@@ -109,7 +111,7 @@ export function animateStep(board, step, previous, pieces) {
     }
   }
   const changed = [...new Set([...before.keys(), ...board.pieces.keys()])].filter(
-    (place) => before.get(place) !== board.pieces.get(place)?.figure,
+    (place) => places[place].editable && before.get(place) !== board.pieces.get(place)?.figure,
   );
   const origin = places[previous?.act === 'lift' ? previous.clicks[0] : (step.touches[0] ?? step.clicks[0])];
   for (const place of changed.length <= MOST_ANIMATED ? changed : []) {

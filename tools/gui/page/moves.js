@@ -81,7 +81,14 @@ export class MoveList {
     const better = html('button', { class: 'move', onclick: () => this.showBetter(node) }, review.best[0]);
     const verdict = html('b', { class: review.fault }, `${capitalised(review.fault)}.`);
     return [
-      html('div', { class: 'aside remark' }, verdict, ' ', better, ` was better by ${Math.round(review.loss * 100)}%.`),
+      html(
+        'div',
+        { class: 'aside remark' },
+        verdict,
+        ' ',
+        better,
+        ` was better by ${(review.loss * 100).toFixed(1)}%.`,
+      ),
     ];
   }
 

@@ -4,7 +4,7 @@ import { call } from './api.js';
 import { flagged, runClock, settle, stopClock } from './clock.js';
 import { pause, wantsStillness } from './dom.js';
 import { employ, isBroken, rest } from './engine.js';
-import { changed, frameOf, knownFrame, positionOf, session, show } from './session.js';
+import { changed, frameOf, positionOf, session, show } from './session.js';
 import { childOf, makeMainLine, pathTo, remove } from './tree.js';
 
 export const PERSON = 'person';
@@ -19,7 +19,7 @@ export let hint;
 /** A move has been chosen at this position, and is on its way to the board. @type {TreeNode | undefined} */
 let decided;
 
-export const isOver = () => Boolean(session.head.ending ?? knownFrame(session.head)?.end);
+export const isOver = () => Boolean(session.head.ending);
 
 /** @param {number | undefined} seat */
 const isPerson = (seat) => session.match?.levels[seat ?? -1] === PERSON;

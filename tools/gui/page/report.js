@@ -17,7 +17,7 @@ const viewer = new Viewer(game.stage, show, (node) => show(node.parent ?? node))
 function describe(node) {
   const [value, review] = [valueOf(node), node.notes.review];
   const move = node.parent ? `${node.turn}. ${node.word}` : 'Start';
-  const remark = review?.fault ? `. ${capitalised(review.fault)}; better was ${review.best.slice(0, 6).join(' ')}` : '';
+  const remark = review?.fault ? `. ${capitalised(review.fault)}; better was ${review.best.slice(0, 3).join(' ')}` : '';
   return `${move}${value ? ` (${figure(value, game.stage)})` : ''}${remark}`;
 }
 

@@ -32,7 +32,12 @@ export function seatRows(story, stage, frame, isOver) {
       emblem(stage.figures[figure]),
       html('bdi', { class: 'name', title: name }, name),
       html('span', { class: 'score' }, score),
-      html('span', { class: 'details' }, [name !== side && side, details].filter(Boolean).join(' · ')),
+      html(
+        'span',
+        { class: 'details' },
+        stage.figures[figure]?.fill && dot(stage, seat),
+        [name !== side && side, details].filter(Boolean).join(' · '),
+      ),
       html('span', { class: 'clock', role: 'timer' }),
     );
   });

@@ -59,6 +59,10 @@ export async function frameOf(node, story = session.story) {
   const oldest = frames.size > MOST_FRAMES && [...frames.keys()].find((other) => other !== session.head);
   if (oldest) frames.delete(oldest);
   node.actor = frame.seat;
+  if (frame.end) {
+    const { winner, reason } = frame.end;
+    node.ending ??= { winner: winner === null ? null : winner + 1, cause: 'rules', reason };
+  }
   return frame;
 }
 
@@ -91,7 +95,7 @@ export async function load(story, mode, { node = story.root, head = node, match 
     frameOf(node, story),
     frameOf(head, story),
   ]);
-  if (match) makeMainLine(head);
+  if (mode === 'play') makeMainLine(head);
   wanted = node;
   Object.assign(session, { story, stage, mode, node, frame, head, match, shown: 0 });
   changed();

@@ -33,7 +33,7 @@ export function keep(key, value) {
   }
 }
 
-/** The game with its branches. It ends where it was resigned or is being played, whatever was tried beyond that. */
+/** The game with its branches. It ends where it was decided or is being played, whatever was tried beyond that. */
 export function currentRecord() {
   const { story, match, head } = session;
   const end = lineFrom(story.root).find((node) => node.ending || (match && node === head));

@@ -178,7 +178,7 @@ interface TreeNode {
   parent: TreeNode | null;
   children: TreeNode[];
   notes: Notes;
-  /** An end that the rules do not know of, such as a resignation. */
+  /** How the game ended here, as its record will say. */
   ending?: Ending;
 }
 
