@@ -58,6 +58,7 @@ fn native_is_the_official_notation_or_pgn() {
 fn yinsh_may_be_written_short_spaced_and_with_remarks() {
     let short = official().replace(";xe4-i8xe7", "; xe7").replace(";xd4-h8xa4", " x d4\u{2013}h8 x a4!?");
     assert_eq!(moves(short.replace(" 12.", " {a\nremark} (12.g7-g8) \nWhite is better\n12. ")), YINSH);
+    assert_eq!(moves("Game 2: e3 a5 b5\nNote: e4 was better\nc6"), "e3 a5 b5 c6\n");
     assert_eq!(moves("White\tBlack\n1.e3\t2.a5\n3) b5, 4) c6 / d6"), "e3 a5 b5 c6 d6\n");
 }
 

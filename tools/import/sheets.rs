@@ -93,7 +93,7 @@ pub(super) fn scan(text: &str, registry: &Registry) -> Vec<Sheet> {
         let (whole, bare) = (whole.trim(), bare.trim());
         scanner.gap = scanner.gap.max(if whole.is_empty() { Gap::BlankLine } else { Gap::Line });
         if !bare.is_empty() && !scanner.header(whole) && !scanner.position(bare) {
-            scanner.tokens(&tokens(bare), whole);
+            scanner.tokens(&scanner.without_label(bare), whole);
         }
     }
     scanner.close();
@@ -250,6 +250,17 @@ impl Scanner<'_> {
         matches!(token, Token::Word(word) if has_coordinates(word) || word == "pass" || self.vocabulary.contains(word))
     }
 
+    /// In `Game 2: e3 a5` the moves follow a label, while `Note: e4 was better` is all a remark.
+    fn without_label(&self, line: &str) -> Vec<Token> {
+        let Some((label, rest)) = line.split_once(':').filter(|_| line.starts_with(char::is_alphabetic)) else {
+            return tokens(line);
+        };
+        let (label, rest) = (tokens(label), tokens(rest));
+        let moves = |tokens: &[Token]| tokens.iter().filter(|token| self.is_move(token)).count();
+        let words = rest.iter().filter(|token| matches!(token, Token::Word(_))).count();
+        if moves(&label) == 0 && 2 * moves(&rest) > words { rest } else { tokens(line) }
+    }
+
     fn tokens(&mut self, tokens: &[Token], line: &str) {
         let mut is_title = false;
         for part in tokens.split_inclusive(|token| matches!(token, Token::Verdict(_))) {
@@ -261,9 +272,9 @@ impl Scanner<'_> {
                 [moves @ .., Token::Verdict(verdict)] => (moves, Some(*verdict)),
                 _ => (part, None),
             };
-            let is_label =
-                |token: &&Token| matches!(token, Token::Word(word) if word.ends_with(':') || word == "moves");
-            let part: Vec<&Token> = part.iter().filter(|token| !is_label(token)).collect();
+            let is_label = |index: usize| matches!(&part[index], Token::Word(word) if word == "moves" || (index > 0 && word.ends_with(':')));
+            let part: Vec<&Token> =
+                (0..part.len()).filter(|&index| !is_label(index)).map(|index| &part[index]).collect();
             if self.holds_moves(&part) {
                 for token in part {
                     self.take(token);

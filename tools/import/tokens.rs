@@ -123,7 +123,7 @@ fn join_signs(tokens: Vec<Token>) -> Vec<Token> {
             (Token::Word(word), ..) if matches!(&*word, "-" | "x" | "+" | "^" | "@") => sign = Some(word),
             (Token::Word(word), ..) if word.bytes().all(|byte| b"-=_:".contains(&byte)) => {}
             (Token::Word(word), Some(sign), Some(Token::Word(last))) if has_coordinates(last) => {
-                last.extend([sign, word])
+                last.extend([sign, word]);
             }
             (Token::Word(word), Some(sign), _) if sign != "-" => joined.push(Token::Word(sign + &word)),
             (token, ..) => joined.push(token),
