@@ -84,7 +84,8 @@ impl Contestant {
     pub fn describe(&self, rules: &Rules) -> String {
         let Settings { level, searcher, evaluator, parameters, playouts, automatic, table_path, .. } = &self.settings;
         let evaluation = &rules.variant.start().evaluations()[evaluator.evaluation];
-        let mut text = format!("{level:?} {searcher:?} {}", evaluation.name).to_lowercase();
+        let judge = if *searcher == Searcher::Mcts && *playouts { "playouts" } else { evaluation.name };
+        let mut text = format!("{level:?} {searcher:?} {judge}").to_lowercase();
         let Limits { depth, nodes, movetime, .. } = self.limits;
         let milliseconds = movetime.map(|time| time.as_millis() as u64);
         for (name, limit) in [("depth", depth.map(u64::from)), ("nodes", nodes), ("movetime", milliseconds)] {

@@ -70,7 +70,9 @@ impl PlayedGame {
             let place = || format!("game {}, move {number}, {}", self.number, quoted(&ply.word));
             let moves = position.read_word(&ply.word).with_context(place)?;
             visit(&*position, ply);
-            moves.into_iter().for_each(|action| position.play(action));
+            for action in moves {
+                position.play(action);
+            }
         }
         ensure!(position.outcome() == Some(self.outcome), "game {} does not end in its stored result", self.number);
         Ok(())

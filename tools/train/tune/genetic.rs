@@ -36,6 +36,8 @@ const DEFAULTS_ONE_IN: usize = 6;
 const SURVIVORS: usize = 2;
 /// Games of the winner against itself, which set the scale of its weights.
 const CALIBRATION_GAMES: u64 = 1000;
+/// Scores are whole numbers. A scale at which a default gene counts for less than this would round the player away.
+const LEAST_CENTIPAWNS: f64 = 0.5;
 
 /// Keep apart the random numbers of different uses.
 const FOUNDING: u64 = 0;
@@ -234,7 +236,9 @@ impl Method for Evolution<'_> {
     }
 
     fn weights(&self, Population { chromosomes }: &Population, pool: &Pool) -> Result<WeightsFile> {
-        Ok(self.subject.file(self.values(&chromosomes[0]), self.scale(&chromosomes[0], pool)?.unwrap_or(1.0)))
+        let finest = self.units.iter().map(|unit| unit.abs()).filter(|&unit| unit > 0.0).fold(f64::MAX, f64::min);
+        let scale = self.scale(&chromosomes[0], pool)?.unwrap_or(1.0).max(LEAST_CENTIPAWNS / finest.max(1.0));
+        Ok(self.subject.file(self.values(&chromosomes[0]), scale))
     }
 
     fn chart(&self) -> Chart {

@@ -28,6 +28,8 @@ const VARIANCE_MEMORY: f32 = 0.999;
 /// The pull of the starting weights, which holds a term that the games say little about. Moving a term's usual
 /// share of the score by 100 `cp` costs about as much as one position that is 25 points of 100 off.
 const ANCHOR: f32 = 0.06 / (100.0 * 100.0);
+/// A few games, or nothing but draws, would otherwise flatten the weights or blow them up.
+const MOST_RESCALING: f64 = 4.0;
 /// The slope of the expected result, over `e × (1 - e)`.
 const STEEPNESS: f32 = std::f32::consts::LN_10 / 400.0;
 
@@ -189,7 +191,8 @@ impl Method for Descent<'_> {
     fn weights(&self, weights: &Vec<Weight>, _: &Pool) -> Result<WeightsFile> {
         let (values, all) = (values(weights), self.samples.training.iter().chain(&self.samples.held_out));
         let pairs: Vec<_> = all.filter_map(|sample| Some((self.score(&values, sample), sample.result?))).collect();
-        let scale = if pairs.is_empty() { 1.0 } else { best_factor(&pairs) };
+        let scale =
+            if pairs.is_empty() { 1.0 } else { best_factor(&pairs).clamp(1.0 / MOST_RESCALING, MOST_RESCALING) };
         Ok(self.subject.file(values.iter().map(|&value| (f64::from(value) * 100.0).round() / 100.0), scale))
     }
 

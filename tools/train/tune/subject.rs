@@ -53,6 +53,6 @@ impl Subject {
     /// The starting file with other weights.
     pub fn file(&self, weights: impl IntoIterator<Item = f64>, scale: f64) -> WeightsFile {
         let terms = self.evaluation.term_names().into_iter().zip(weights).collect();
-        WeightsFile { terms, scale, ..self.start.clone() }
+        WeightsFile { scale, terms, ..self.start.clone() }
     }
 }
