@@ -127,7 +127,7 @@ test('moves are made from the keyboard alone, and an illegal one is explained', 
   await page.getByLabel('Type a move').fill('');
   await page.keyboard.type('A1B2\n');
   await sees(page, '.status', 'Goats: drop a goat');
-  assert.deepEqual(await movesOn(page), ['b4', 'a1-b2']);
+  assert.deepEqual(await movesOn(page), ['c3', 'a1-b2']);
 });
 
 test('at phone width the board fits, a tap moves, and a flip is animated', async (context) => {
