@@ -3,6 +3,8 @@
 //! An [`Engine`] takes lines of the UGI protocol and answers through a callback, for any game in its [`Registry`].
 //! With default features off it needs no process, file or thread, and reads the time from a [`Clock`] of yours.
 
+#![cfg_attr(not(feature = "tools"), allow(dead_code, reason = "the core has parts that only the programs use"))]
+
 mod engine;
 mod eval;
 mod game;

@@ -34,9 +34,9 @@ pub(crate) const ANNEXATION: Definition = Definition {
     keys: KEYS,
     open: |spec, _| Boards::open(Options::ANNEXATION, spec),
     bench: &[
-        ("annexation", "startpos", 12),
-        ("annexation:tiling=voronoi,players=4", "startpos", 9),
-        ("annexation:tiling=square,size=30x30,colors=5,capture=free,end=full", "startpos", 14),
+        ("annexation", "startpos", 19),
+        ("annexation:tiling=voronoi,players=4", "startpos", 20),
+        ("annexation:tiling=square,size=30x30,colors=5,capture=free,end=full", "startpos", 23),
     ],
 };
 

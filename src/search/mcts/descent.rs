@@ -145,8 +145,8 @@ impl<'a, G: Player> Walker<'a, G> {
             }
         }
         let mut expected = [0.0; MOST_SEATS];
-        // One of two seats tells the other's result.
-        let evaluated = if game.seats() == 2 { 1 } else { game.seats() };
+        // In a game's first evaluation, one of two seats tells the other's result.
+        let evaluated = if game.seats() == 2 && settings.evaluator.evaluation == 0 { 1 } else { game.seats() };
         for (seat, result) in expected.iter_mut().enumerate().take(evaluated) {
             *result = expected_result(settings.evaluator.evaluate(cpu, game, &state, seat).into()) as f32;
         }

@@ -38,7 +38,8 @@ impl<const BLOCKS: usize> Features for Annexation<BLOCKS> {
                     sink.add(1, self.frontier_margin(state, seat));
                 }
                 AREA_ALONE => sink.add(0, self.margin(state, seat)),
-                _ => sink.add(0, self.frontier_margin(state, seat)),
+                // Fractal looks to its own border alone.
+                _ => sink.add(0, self.neighbouring_cells(state, seat)),
             },
         );
     }
