@@ -177,6 +177,8 @@ pub(crate) struct Meter<'a> {
 impl<'a> Meter<'a> {
     const PERIOD: Duration = Duration::from_micros(100);
     const LONGEST_INTERVAL: u64 = 4096;
+    /// Against the clock, the interval grows by at most one in this many nodes.
+    const WARM_UP: u64 = 256;
 
     pub fn new(control: &'a Control<'a>) -> Self {
         let last_look = Duration::ZERO;
@@ -216,6 +218,10 @@ impl<'a> Meter<'a> {
         let periods = (now.saturating_sub(self.last_look).as_nanos() / Self::PERIOD.as_nanos()) as u64;
         self.interval =
             (self.interval.checked_div(periods).unwrap_or(2 * self.interval)).clamp(1, Self::LONGEST_INTERVAL);
+        if self.control.hard.is_some() {
+            // Early nodes may each wait milliseconds for a page that no search has touched, however quick the last was.
+            self.interval = self.interval.min(1 + nodes / Self::WARM_UP);
+        }
         self.last_look = now;
         self.batch = self.interval.min(allowed);
         self.countdown = self.batch;
