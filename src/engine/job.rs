@@ -124,14 +124,14 @@ impl Job {
         let request = Request { settings, limits: *limits, only, signals, clock, started, listener: &listener };
         log::debug!("searching with {:?} within {limits:?}", settings.searcher);
         // A host that gets no move hangs, so even a fault of ours must end in one.
-        let moves =
-            if let Ok(lines) = catch_unwind(AssertUnwindSafe(|| position.search(&request, &mut self.memory.lock()))) {
-                lines.into_iter().next().map(|line| line.moves).unwrap_or_default()
-            } else {
-                output(Reply::error("the search failed; playing the first legal move"));
+        let moves = match attempt(|| position.search(&request, &mut self.memory.lock())) {
+            Ok(lines) => lines.into_iter().next().map(|line| line.moves).unwrap_or_default(),
+            Err(cause) => {
+                output(Reply::error(cause.within("the search failed; playing the first legal move")));
                 self.memory.lock().clear();
                 only.iter().copied().chain(position.legal_moves()).take(1).collect()
-            };
+            }
+        };
         let mut words = position.write_line(&moves).into_iter();
         Reply::BestMove { best: words.next(), ponder: words.next().filter(|_| search.names_ponder_move) }
     }
@@ -139,9 +139,19 @@ impl Job {
     fn perft(&self, depth: u32, signals: &Signals, output: Output) -> Option<Reply> {
         let control = Control::new(Limits::default(), 1, signals, &*self.clock, self.started);
         let report = |word: &str, count: u64| output(Reply::Text(format!("{word}: {count}")));
-        let total = self.position.divide(depth, true, &control, report)?;
-        Some(Reply::Text(format!("Nodes searched: {total}")))
+        match attempt(|| self.position.divide(depth, true, &control, report)) {
+            Ok(total) => Some(Reply::Text(format!("Nodes searched: {}", total?))),
+            Err(cause) => Some(Reply::error(cause.within("perft failed"))),
+        }
     }
+}
+
+/// Turns a panic into an error, since the rules may be anyone's.
+fn attempt<T>(work: impl FnOnce() -> T) -> Result<T, InputError> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        InputError(message.and_then(|message| message.lines().next()).unwrap_or("a panic").to_owned())
+    })
 }
 
 /// One `info` for each line of a report.
