@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::eval::Evaluation;
 use crate::game::{InputError, ReadFile, Spec, quoted, refuse};
 use crate::games::{BUILT_IN, Definition, Variant};
+use crate::outside::{self, Rules, RulesError};
 
 /// The games that an engine can play. The first is the one that it starts with.
 #[derive(Clone)]
@@ -17,6 +18,35 @@ impl Registry {
     #[must_use]
     pub fn built_in() -> Self {
         Self { definitions: BUILT_IN.to_vec() }
+    }
+
+    /// A game of your own, alone. [`Rules`] has an example.
+    ///
+    /// # Errors
+    ///
+    /// A mistake in the game's constants, or one that shows in a few random games with its default settings.
+    pub fn of<R: Rules>() -> Result<Self, RulesError> {
+        Self { definitions: Vec::new() }.with::<R>()
+    }
+
+    /// These games, and then one of your own.
+    ///
+    /// ```
+    /// # use plyforge::{Registry, Rules, RulesError};
+    /// # fn registry<Hex: Rules, Havannah: Rules>() -> Result<Registry, RulesError> {
+    /// Registry::built_in().with::<Hex>()?.with::<Havannah>()
+    /// # }
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::of`], or a name that is taken.
+    pub fn with<R: Rules>(mut self) -> Result<Self, RulesError> {
+        if self.definition(R::NAME).is_ok() {
+            return Err(RulesError::new::<R>(InputError("another game has that name".to_owned())));
+        }
+        self.definitions.push(outside::definition::<R>()?);
+        Ok(self)
     }
 
     pub(crate) fn definitions(&self) -> &[Definition] {

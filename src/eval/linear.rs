@@ -3,7 +3,7 @@
 use super::{Evaluator, MOST_CENTIPAWNS, WeightsFile};
 use crate::game::{Cpu, Game, InputError, Seat};
 
-const MOST_TERMS: usize = 512;
+pub(crate) const MOST_TERMS: usize = 512;
 /// Weights are held in whole 256ths of a `cp`, so that every machine gets the same sum.
 const WEIGHT_UNIT: i64 = 256;
 
@@ -70,6 +70,11 @@ pub(crate) trait Sink {
 pub(crate) trait Features: Game {
     /// The first is what `auto` means.
     const EVALUATIONS: &'static [Evaluation];
+
+    /// What generic code must ask for, since a game from another crate makes its evaluations at run time.
+    fn evaluations(&self) -> &'static [Evaluation] {
+        Self::EVALUATIONS
+    }
 
     /// Gives the counts of `EVALUATIONS[evaluation]` in a settled, unfinished position, as `seat` sees them. In
     /// the first evaluation of a game for two, the other seat's counts must be these negated.

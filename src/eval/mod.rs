@@ -3,8 +3,8 @@
 mod linear;
 mod weights;
 
-pub(crate) use linear::{Evaluation, Features, Linear, Recorder, Sink, Term, terms};
-pub(crate) use weights::WeightsFile;
+pub(crate) use linear::{Evaluation, Features, Linear, MOST_TERMS, Recorder, Sink, Term, terms};
+pub(crate) use weights::{LARGEST_WEIGHT, WeightsFile};
 
 use crate::game::{Cpu, Game, Seat};
 

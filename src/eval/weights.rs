@@ -19,7 +19,7 @@ const HEADER: &str = "plyforge-weights";
 const VERSION: &str = "1";
 const SEARCH_PREFIX: &str = "search.";
 const MOST_LINES: usize = 10_000;
-const LARGEST_WEIGHT: f64 = 1e6;
+pub(crate) const LARGEST_WEIGHT: f64 = 1e6;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct WeightsFile {

@@ -200,7 +200,7 @@ impl<G: Player> Position for Recorded<G> {
     }
 
     fn evaluations(&self) -> &'static [Evaluation] {
-        G::EVALUATIONS
+        self.game.evaluations()
     }
 
     fn parameters(&self) -> Parameters {
