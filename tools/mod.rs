@@ -2,6 +2,7 @@
 
 mod arena;
 mod check;
+mod combined;
 mod gui;
 mod import;
 mod records;
@@ -16,6 +17,7 @@ use clap::Parser;
 
 use crate::Registry;
 use crate::engine::process::system;
+pub use combined::run_with_engine;
 
 /// Matches, records and protocol checks for engines that speak UGI
 #[derive(Parser)]

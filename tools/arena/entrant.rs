@@ -67,10 +67,13 @@ impl Description {
 }
 
 /// The engine installed beside the tools: `NAME` for `NAME-tools`, so that a crate with a game of
-/// its own gets its own engine. Failing that, `plyforge` from the search path.
+/// its own gets its own engine. Failing that, `plyforge` from the search path. A program that is both is its own.
 fn own_engine() -> PathBuf {
     let beside = || {
         let tools = std::env::current_exe().ok()?;
+        if crate::tools::combined::is_engine_too() {
+            return Some(tools);
+        }
         let name = tools.file_stem()?.to_str()?.strip_suffix("-tools")?;
         Some(tools.with_file_name(format!("{name}{EXE_SUFFIX}"))).filter(|path| path.is_file())
     };

@@ -21,7 +21,7 @@ use crate::games::Position;
 #[derive(Parser)]
 #[command(name = "plyforge", version, args_conflicts_with_subcommands = true)]
 /// An engine for abstract board games. Without a command, it speaks UGI on standard input and output.
-struct CommandLine {
+pub(crate) struct CommandLine {
     /// The game to start with, such as yinsh, baghchal or yinsh:rows=1
     #[arg(long, value_name = "SPEC")]
     game: Option<String>,

@@ -1,0 +1,41 @@
+//! The engine and the tools as one program, for a crate with games of its own.
+
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use clap::CommandFactory;
+
+use crate::Registry;
+use crate::engine::process::CommandLine;
+
+static IS_ENGINE_TOO: AtomicBool = AtomicBool::new(false);
+
+/// Whether this program speaks the protocol when it is started without arguments.
+pub(super) fn is_engine_too() -> bool {
+    IS_ENGINE_TOO.load(Relaxed)
+}
+
+/// Runs one program with the commands of both `plyforge` and `plyforge-tools`, for the games in `registry`.
+///
+/// Without a command it speaks the protocol. Where a tool needs an engine and none is named, it starts this program
+/// again, so the two never disagree about the rules.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     plyforge::tools::run_with_engine(plyforge::Registry::built_in())
+/// }
+/// ```
+#[must_use]
+pub fn run_with_engine(registry: Registry) -> ExitCode {
+    let (engine, tools) = (CommandLine::command(), super::Command::command());
+    let is_tool = |name: &str| engine.find_subcommand(name).is_none();
+    let added = tools.get_subcommands().filter(|tool| is_tool(tool.get_name()));
+    // This reading serves `--help` and errors, with all the commands in one list.
+    let both = engine.clone().subcommands(added.map(|tool| tool.clone().display_order(usize::from(u8::MAX))));
+    if both.get_matches().subcommand_name().is_some_and(is_tool) {
+        IS_ENGINE_TOO.store(true, Relaxed);
+        super::run(&registry)
+    } else {
+        crate::run(registry)
+    }
+}
