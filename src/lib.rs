@@ -30,3 +30,7 @@ pub use engine::process::run;
 pub use engine::{Engine, Registry, Stopper};
 pub use outside::{Outcome, Rules, RulesError, Term};
 pub use search::Clock;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingPage;
