@@ -39,6 +39,8 @@ enum Command {
     Selfplay(train::SelfplayArguments),
     /// Tune an evaluation's weights or the search's parameters
     Tune(train::TuneArguments),
+    /// Train a network on files from selfplay
+    Train(train::TrainArguments),
 }
 
 /// Runs the `plyforge-tools` command line, with the process's arguments, for the games in `registry`.
@@ -61,6 +63,7 @@ pub fn run(registry: &Registry) -> ExitCode {
         Command::Gui(arguments) => arguments.run(registry, output),
         Command::Selfplay(arguments) => arguments.run(registry, output),
         Command::Tune(arguments) => arguments.run(registry, output),
+        Command::Train(arguments) => arguments.run(registry, output),
     };
     result.unwrap_or_else(|error| {
         // A reader such as `head` has seen all that it wants.

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::eval::Linear;
+use crate::eval::{Evaluator, Linear};
 use crate::game::Outcome;
 use crate::games::Position;
 use crate::protocol::Query;
@@ -22,7 +22,7 @@ stop                           end the search and print its best move
 ponderhit                      turn a ponder into a normal search
 query Q                        ask for p1turn, gameover, result, turn, moves, fen or scores
 d                              draw the board
-eval                           show the evaluation term by term
+eval                           show the evaluation, and the terms of a linear one
 debug on | off                 write a log to standard error
 quit                           exit";
 
@@ -58,23 +58,28 @@ pub(super) fn board(position: &dyn Position) -> String {
     format!("{}\nFEN: {}\nScores: {scores}\n{}", diagram.trim_end(), position.fen(), status(position))
 }
 
-pub(super) fn evaluation(position: &dyn Position, evaluator: &Linear) -> String {
+pub(super) fn evaluation(position: &dyn Position, evaluator: &Evaluator) -> String {
     if position.outcome().is_some() {
         return status(position);
     }
     if !position.is_settled() {
         return "A turn is under way, and only positions between turns are evaluated.".to_owned();
     }
-    let (evaluation, seat) = (&position.evaluations()[evaluator.evaluation], position.seat());
-    let names = evaluation.term_names();
+    let (name, seat) = (evaluator.name(position.evaluations()), position.seat());
+    let table = if let Evaluator::Linear(linear) = evaluator { terms(position, linear) } else { String::new() };
+    format!("{table}Eval {name} gives {} cp for seat {}.", position.evaluate(evaluator, seat), seat + 1)
+}
+
+fn terms(position: &dyn Position, linear: &Linear) -> String {
+    let names = position.evaluations()[linear.evaluation].term_names();
     let mut counts = vec![0.0; names.len()];
-    for (term, count) in position.features(evaluator.evaluation, seat) {
+    for (term, count) in position.features(linear.evaluation, position.seat()) {
         counts[term] += count;
     }
     let mut text = format!("{:<32}{:>10}{:>10}{:>10}\n", "term", "count", "weight", "cp");
     for (term, (name, &count)) in names.iter().zip(&counts).enumerate().filter(|(_, (_, count))| **count != 0.0) {
-        let weight = evaluator.weight(term);
+        let weight = linear.weight(term);
         let _ = writeln!(text, "{name:<32}{count:>10.2}{weight:>10.2}{:>10.1}", count * weight);
     }
-    format!("{text}Eval {} gives {} cp for seat {}.", evaluation.name, position.evaluate(evaluator, seat), seat + 1)
+    text
 }

@@ -1,10 +1,12 @@
 //! The options: their names, ranges and present values.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Host, Registry};
-use crate::eval::WeightsFile;
+use crate::eval::{Network, WeightsFile, network};
 use crate::game::{InputError, Spec, choose, quoted, refuse, text};
+use crate::games::Definition;
 use crate::protocol::OptionKind;
 use crate::search::{Level, Searcher};
 
@@ -70,7 +72,9 @@ pub(crate) struct Options {
     pub level: Level,
     pub searcher: Option<Searcher>,
     pub evaluation: Option<&'static str>,
+    /// EvalFile fills one of these two.
     pub weights: Option<WeightsFile>,
+    pub network: Option<Arc<Network>>,
     pub table_path: Option<String>,
     pub seed: u64,
 }
@@ -89,6 +93,7 @@ impl Options {
             searcher: None,
             evaluation: None,
             weights: None,
+            network: None,
             table_path: None,
             seed: SEED.default as u64,
         }
@@ -127,19 +132,38 @@ impl Options {
             "level" => self.level = choose("Level", value, &LEVELS)?,
             "search" => self.searcher = choose("Search", value, SEARCHERS)?,
             "eval" => self.evaluation = choose("Eval", value, &evaluations(registry))?,
-            "evalfile" => self.weights = read_path(value).map(|path| read_weights(path, registry, host)).transpose()?,
+            "evalfile" => self.read_eval_file(value, registry, host)?,
             "tablepath" => self.table_path = read_path(value).map(str::to_owned),
             "seed" => self.seed = SEED.read(value)?,
             _ => refuse!("unknown option {}", quoted(name)),
         }
         Ok(())
     }
+
+    fn read_eval_file(&mut self, value: &str, registry: &Registry, host: &Host) -> Result<(), InputError> {
+        let Some(path) = read_path(value) else {
+            (self.weights, self.network) = (None, None);
+            return Ok(());
+        };
+        let bytes = host.read_file(path)?;
+        let read = if Network::is_announced_by(&bytes) {
+            read_network(&bytes, registry).map(|network| (None, Some(Arc::new(network))))
+        } else {
+            read_weights(&bytes, registry).map(|weights| (Some(weights), None))
+        };
+        (self.weights, self.network) = read.map_err(|error| error.within(format!("EvalFile {}", quoted(path))))?;
+        Ok(())
+    }
 }
 
 fn evaluations(registry: &Registry) -> Vec<(&'static str, Option<&'static str>)> {
-    std::iter::once((AUTO, None))
-        .chain(registry.evaluation_names().into_iter().map(|name| (name, Some(name))))
-        .collect()
+    let mut names = registry.evaluation_names();
+    let open = |definition: &Definition| registry.open_default(definition.name);
+    if registry.definitions().iter().flat_map(open).any(|variant| variant.start().layout().is_some()) {
+        names.push(network::NAME);
+        names.sort_unstable();
+    }
+    std::iter::once((AUTO, None)).chain(names.into_iter().map(|name| (name, Some(name)))).collect()
 }
 
 /// A path as it is typed or pasted, perhaps in quotes.
@@ -148,17 +172,20 @@ fn read_path(value: &str) -> Option<&str> {
     (!path.is_empty() && !path.eq_ignore_ascii_case(EMPTY)).then_some(path)
 }
 
-fn read_weights(path: &str, registry: &Registry, host: &Host) -> Result<WeightsFile, InputError> {
-    let text = text::decode(&host.read_file(path)?);
-    let checked = text.parse().and_then(|file: WeightsFile| {
-        let evaluations = registry.evaluations(&file.game)?;
-        if let Some(name) = &file.evaluation {
-            let Some(evaluation) = evaluations.iter().find(|evaluation| evaluation.name == name) else {
-                refuse!("{} has no evaluation {}", file.game, quoted(name));
-            };
-            file.values(evaluation)?;
-        }
-        Ok(file)
-    });
-    checked.map_err(|error| error.within(format!("EvalFile {}", quoted(path))))
+fn read_network(bytes: &[u8], registry: &Registry) -> Result<Network, InputError> {
+    let network = Network::read(bytes)?;
+    network.check(registry.open_default(&network.game)?.start().layout())?;
+    Ok(network)
+}
+
+fn read_weights(bytes: &[u8], registry: &Registry) -> Result<WeightsFile, InputError> {
+    let file: WeightsFile = text::decode(bytes).parse()?;
+    let evaluations = registry.evaluations(&file.game)?;
+    if let Some(name) = &file.evaluation {
+        let Some(evaluation) = evaluations.iter().find(|evaluation| evaluation.name == name) else {
+            refuse!("{} has no linear evaluation {}", file.game, quoted(name));
+        };
+        file.values(evaluation)?;
+    }
+    Ok(file)
 }

@@ -1,7 +1,7 @@
 //! From the options, in which much may be `auto`, to the settings of one search.
 
 use super::Options;
-use crate::eval::Linear;
+use crate::eval::{Evaluation, Evaluator, Linear, WeightsFile, network};
 use crate::game::InputError;
 use crate::games::Position;
 use crate::search::{Level, Limits, Plan, Searcher, Settings};
@@ -23,38 +23,46 @@ impl Resolved {
 
 impl Options {
     pub fn resolve(&self, position: &dyn Position) -> Resolved {
-        let (game, evaluations) = (position.game_name(), position.evaluations());
-        let find = |name: &str| evaluations.iter().position(|evaluation| evaluation.name == name);
         let plan = match self.level {
             Level::Random => Plan::of(Searcher::Random),
             level => position.plan(level),
         };
+        let (game, mut misfits) = (position.game_name(), Vec::new());
+        let (file, network) = (self.weights.as_ref(), self.network.as_ref());
+        let held_game = file.map(|file| &file.game).or(network.map(|network| &network.game));
+        let foreign = held_game.filter(|&other| other != game);
+        let file = file.filter(|_| foreign.is_none());
+        let network = network.filter(|_| foreign.is_none());
 
-        let mut misfits = Vec::new();
-        let chosen = self.evaluation.and_then(find);
-        if let (Some(name), None) = (self.evaluation, chosen) {
-            misfits.push(format!("{game} has no Eval {name}; using auto"));
-        }
-        let mut file = self.weights.as_ref();
-        if let Some(other) = file.take_if(|file| file.game != game) {
-            misfits.push(format!("the EvalFile is for {}, not {game}; using the built-in weights", other.game));
-        }
-
-        let in_file = file.and_then(|file| find(file.evaluation.as_deref()?));
-        let planned = plan.evaluation.and_then(find);
-        let named = match self.level {
-            Level::Max => chosen.or(in_file).or(planned.filter(|_| self.searcher.is_none())),
-            _ => chosen.or(planned).or(in_file),
+        let evaluations = position.evaluations();
+        let usable_network = position.layout().and_then(|layout| network.cloned().or_else(layout.built_in));
+        let exists = |name: &&str| match *name {
+            network::NAME => usable_network.is_some(),
+            _ => evaluations.iter().any(|evaluation| evaluation.name == *name),
         };
-        let index = named.unwrap_or(0);
-        if let Some(other) = in_file.filter(|&other| other != index) {
-            let (held, used) = (evaluations[other].name, evaluations[index].name);
+        let chosen = self.evaluation.filter(exists);
+        if let (Some(name), None) = (self.evaluation, chosen) {
+            let scope = if name == network::NAME { " for this board and number of seats" } else { "" };
+            misfits.push(format!("{game} has no Eval {name}{scope}; using auto"));
+        }
+        if let Some(other) = foreign {
+            misfits.push(format!("the EvalFile is for {other}, not {game}; using the built-in weights"));
+        }
+
+        let held = file.and_then(|file| file.evaluation.as_deref()).or(network.map(|_| network::NAME));
+        let in_file = held.filter(exists);
+        let named = match self.level {
+            Level::Max => chosen.or(in_file).or(plan.evaluation.filter(|_| self.searcher.is_none())),
+            _ => chosen.or(plan.evaluation).or(in_file),
+        };
+        let evaluator = match usable_network.filter(|_| named.is_none_or(|name| name == network::NAME)) {
+            Some(network) => Evaluator::Network(network),
+            None => Evaluator::Linear(linear(evaluations, named, file)),
+        };
+        let used = evaluator.name(evaluations);
+        if let Some(held) = held.filter(|&held| held != used) {
             misfits.push(format!("the EvalFile is for Eval {held}, not {used}; using the built-in weights"));
         }
-        let evaluator = file
-            .filter(|_| in_file == Some(index))
-            .and_then(|file| Linear::from_file(evaluations, index, file).ok())
-            .unwrap_or_else(|| Linear::built_in(evaluations, index));
 
         let parameters = plan.parameters.unwrap_or_else(|| position.parameters());
         let settings = Settings {
@@ -72,4 +80,12 @@ impl Options {
         };
         Resolved { settings, plan, misfits: misfits.into_iter().map(InputError).collect() }
     }
+}
+
+/// The evaluation of this name, or else the first, with the file's weights if they are for it.
+fn linear(evaluations: &[Evaluation], name: Option<&str>, file: Option<&WeightsFile>) -> Linear {
+    let index = evaluations.iter().position(|evaluation| Some(evaluation.name) == name).unwrap_or(0);
+    file.filter(|file| file.evaluation.as_deref() == Some(evaluations[index].name))
+        .and_then(|file| Linear::from_file(evaluations, index, file).ok())
+        .unwrap_or_else(|| Linear::built_in(evaluations, index))
 }

@@ -1,7 +1,7 @@
 //! Evaluations that are a weighted sum of counts. One routine gives the counts, for play and for tuning.
 
-use super::{Evaluator, MOST_CENTIPAWNS, WeightsFile};
-use crate::game::{Cpu, Game, InputError, Seat};
+use super::{Features, MOST_CENTIPAWNS, WeightsFile};
+use crate::game::{Cpu, InputError, Seat};
 
 pub(crate) const MOST_TERMS: usize = 512;
 /// Weights are held in whole 256ths of a `cp`, so that every machine gets the same sum.
@@ -67,20 +67,6 @@ pub(crate) trait Sink {
     fn negate_if(&mut self, other_seat: bool);
 }
 
-pub(crate) trait Features: Game {
-    /// The first is what `auto` means.
-    const EVALUATIONS: &'static [Evaluation];
-
-    /// What generic code must ask for, since a game from another crate makes its evaluations at run time.
-    fn evaluations(&self) -> &'static [Evaluation] {
-        Self::EVALUATIONS
-    }
-
-    /// Gives the counts of `EVALUATIONS[evaluation]` in a settled, unfinished position, as `seat` sees them. In
-    /// the first evaluation of a game for two, the other seat's counts must be these negated.
-    fn features<C: Cpu>(&self, cpu: C, evaluation: usize, state: &Self::State, seat: Seat, sink: &mut impl Sink);
-}
-
 /// One of a game's evaluations with its weights.
 #[derive(Clone)]
 pub(crate) struct Linear {
@@ -112,11 +98,10 @@ impl Linear {
     pub fn weight(&self, term: usize) -> f64 {
         f64::from(self.weights[term]) / WEIGHT_UNIT as f64
     }
-}
 
-impl<G: Features> Evaluator<G> for Linear {
+    /// How good a settled, unfinished position is for `seat`, in `cp`.
     #[inline(always)]
-    fn evaluate<C: Cpu>(&self, cpu: C, game: &G, state: &G::State, seat: Seat) -> i32 {
+    pub fn evaluate<G: Features, C: Cpu>(&self, cpu: C, game: &G, state: &G::State, seat: Seat) -> i32 {
         // Out of line, so that all searchers share one copy.
         cpu.run(
             #[inline(always)]

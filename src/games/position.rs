@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::eval::{Evaluation, Evaluator, Linear, Recorder};
-use crate::game::{InputError, Move, Outcome, Parameters, Portable, Seat, dispatch, quoted, refuse};
+use crate::eval::{Evaluation, Evaluator, Inputs, Judge, Layout, Recorder};
+use crate::game::{Cpu, InputError, Move, Outcome, Parameters, Portable, Seat, dispatch, quoted, refuse};
 use crate::search::{self, Control, Level, Line, Memory, Plan, Player, Request, Task};
 
 /// A position with the moves that led to it. Unlike a bare state, it knows about repetition.
@@ -41,9 +41,13 @@ pub(crate) trait Position: Send + Sync {
     fn parameters(&self) -> Parameters;
     fn plan(&self, level: Level) -> Plan;
     /// The evaluation of a settled, unfinished position.
-    fn evaluate(&self, evaluator: &Linear, seat: Seat) -> i32;
-    /// The counts behind [`Self::evaluate`], each with its term's index.
+    fn evaluate(&self, evaluator: &Evaluator, seat: Seat) -> i32;
+    /// The counts behind a linear evaluation, each with its term's index.
     fn features(&self, evaluation: usize, seat: Seat) -> Vec<(usize, f64)>;
+    /// The shape of a network that could judge this position.
+    fn layout(&self) -> Option<&'static Layout>;
+    /// What a network sees of a settled, unfinished position that has a layout.
+    fn inputs(&self) -> Inputs;
 
     /// The best lines, the best first. None when the game is over.
     fn search(&self, request: &Request, memory: &mut Memory) -> Vec<Line>;
@@ -211,14 +215,25 @@ impl<G: Player> Position for Recorded<G> {
         self.game.plan(level)
     }
 
-    fn evaluate(&self, evaluator: &Linear, seat: Seat) -> i32 {
-        dispatch!(|cpu| evaluator.evaluate(cpu, &*self.game, &self.state, seat))
+    fn evaluate(&self, evaluator: &Evaluator, seat: Seat) -> i32 {
+        dispatch!(|cpu| Judge::new(evaluator).evaluate(cpu, &*self.game, &self.state, seat))
     }
 
     fn features(&self, evaluation: usize, seat: Seat) -> Vec<(usize, f64)> {
         let mut recorder = Recorder::default();
         self.game.features(Portable, evaluation, &self.state, seat, &mut recorder);
         recorder.0
+    }
+
+    fn layout(&self) -> Option<&'static Layout> {
+        G::NETWORK.filter(|_| self.game.suits_network())
+    }
+
+    fn inputs(&self) -> Inputs {
+        dispatch!(|cpu| cpu.run(
+            #[inline(always)]
+            || self.game.inputs(cpu, &self.state)
+        ))
     }
 
     fn search(&self, request: &Request, memory: &mut Memory) -> Vec<Line> {

@@ -7,7 +7,7 @@
 use super::path::Path;
 use super::score::MOST_PLIES;
 use super::{Line, Meter, Player, Searcher, Task, Value};
-use crate::eval::{Evaluator, centipawns, expected_result};
+use crate::eval::{Judge, centipawns, expected_result};
 use crate::game::{Cpu, Game, MOST_SEATS, Move, Outcome, Seat, dispatch};
 
 pub(crate) type Shares = [i64; MOST_SEATS];
@@ -119,6 +119,7 @@ struct RootMove {
 struct Worker<'a, G: Player, C> {
     cpu: C,
     task: &'a Task<'a, G>,
+    judge: Judge<'a>,
     meter: Meter<'a>,
     path: Path,
     whole: i64,
@@ -137,6 +138,7 @@ impl<'a, G: Player, C: Cpu> Worker<'a, G, C> {
         Self {
             cpu,
             task,
+            judge: Judge::new(&task.settings.evaluator),
             meter: Meter::new(&task.control),
             path: Path::new(task, MOST_PLIES),
             whole: whole(task.game.seats()),
@@ -222,7 +224,7 @@ impl<'a, G: Player, C: Cpu> Worker<'a, G, C> {
     fn evaluate(&mut self, state: &G::State) -> Shares {
         let (game, mut evaluations) = (self.task.game, [0; MOST_SEATS]);
         for (seat, evaluation) in evaluations.iter_mut().enumerate().take(game.seats()) {
-            *evaluation = self.task.settings.evaluator.evaluate(self.cpu, game, state, seat);
+            *evaluation = self.judge.evaluate(self.cpu, game, state, seat);
         }
         self.guessed = true;
         guessed_shares(game, state, evaluations)

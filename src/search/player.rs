@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Clock, Control, Event, Limits, Line, Memory, Report, Signals};
-use crate::eval::{Features, Linear};
+use crate::eval::{Evaluator, Features};
 use crate::game::{Hints, Move, Notation, Parameters, Random, mix};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +32,7 @@ pub(crate) enum Level {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Plan {
     pub searcher: Searcher,
-    /// None means the game's first evaluation, or for MCTS random playouts.
+    /// None means the game's best evaluation, or for MCTS random playouts.
     pub evaluation: Option<&'static str>,
     pub depth: Option<u32>,
     /// For MCTS, playouts.
@@ -85,7 +85,7 @@ pub(crate) struct Settings {
     pub searcher: Searcher,
     /// The user left Search on `auto`.
     pub automatic: bool,
-    pub evaluator: Linear,
+    pub evaluator: Evaluator,
     /// MCTS plays its leaves out at random instead of evaluating them.
     pub playouts: bool,
     pub parameters: Parameters,

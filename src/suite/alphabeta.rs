@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{depth, nodes, position, rows, samples, search, settings, specs};
-use crate::eval::Linear;
+use crate::eval::Evaluator;
 use crate::game::{Outcome, Parameters, Seat};
 use crate::games::Position;
 use crate::search::{GameClock, Level, Limits, Line, Settings, Value};
@@ -11,7 +11,7 @@ use crate::search::{GameClock, Level, Limits, Line, Settings, Value};
 const DECIDED: i32 = 100_000;
 
 /// Minimax by its definition: `seat` maximises, and everyone else minimises.
-fn minimax(position: &dyn Position, evaluator: &Linear, seat: Seat, turns: u32, ply: i32) -> i32 {
+fn minimax(position: &dyn Position, evaluator: &Evaluator, seat: Seat, turns: u32, ply: i32) -> i32 {
     let scores = position.scores();
     let lead =
         scores[seat] - (0..scores.len()).filter(|&other| other != seat).map(|other| scores[other]).max().unwrap();

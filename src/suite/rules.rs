@@ -5,7 +5,7 @@ use std::time::Duration;
 use ahash::AHashMap;
 
 use super::{perft_rows, position, random_game, samples, specs};
-use crate::eval::Linear;
+use crate::eval::{Evaluator, Linear};
 use crate::games::Position;
 use crate::search::{Control, Limits, Signals};
 
@@ -87,6 +87,7 @@ fn built_in_weights_load_and_the_tuner_sees_what_is_played() {
         let evaluations = positions[0].evaluations();
         for (index, evaluation) in evaluations.iter().enumerate() {
             let (file, linear) = (evaluation.built_in(), Linear::built_in(evaluations, index));
+            let evaluator = Evaluator::Linear(linear.clone());
             assert_eq!(
                 (file.game.as_str(), file.evaluation.as_deref()),
                 (positions[0].game_name(), Some(evaluation.name))
@@ -94,10 +95,10 @@ fn built_in_weights_load_and_the_tuner_sees_what_is_played() {
             for position in positions.iter().filter(|position| position.is_settled()) {
                 let sum: f64 =
                     position.features(index, 0).iter().map(|&(term, count)| linear.weight(term) * count).sum();
-                let value = position.evaluate(&linear, 0);
+                let value = position.evaluate(&evaluator, 0);
                 assert!((sum.clamp(-15e3, 15e3) - f64::from(value)).abs() < 1.5, "{spec}: {sum} against {value}");
                 if index == 0 && position.seats() == 2 {
-                    assert_eq!(position.evaluate(&linear, 1), -value, "{spec} {}", position.fen());
+                    assert_eq!(position.evaluate(&evaluator, 1), -value, "{spec} {}", position.fen());
                 }
             }
         }

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::Registry;
 use crate::engine::Options;
 use crate::engine::process::system;
+use crate::eval::Evaluator;
 use crate::game::{mix, quoted};
 use crate::search::{Limits, Searcher, Settings};
 use crate::tools::arena::limit::Limit;
@@ -83,17 +84,23 @@ impl Contestant {
     /// Tells this player from any other, also from one with the same options in a release with other weights.
     pub fn describe(&self, rules: &Rules) -> String {
         let Settings { level, searcher, evaluator, parameters, playouts, automatic, table_path, .. } = &self.settings;
-        let evaluation = &rules.variant.start().evaluations()[evaluator.evaluation];
-        let judge = if *searcher == Searcher::Mcts && *playouts { "playouts" } else { evaluation.name };
+        let evaluations = rules.variant.start().evaluations();
+        let judge = if *searcher == Searcher::Mcts && *playouts { "playouts" } else { evaluator.name(evaluations) };
         let mut text = format!("{level:?} {searcher:?} {judge}").to_lowercase();
         let Limits { depth, nodes, movetime, .. } = self.limits;
         let milliseconds = movetime.map(|time| time.as_millis() as u64);
         for (name, limit) in [("depth", depth.map(u64::from)), ("nodes", nodes), ("movetime", milliseconds)] {
             let _ = limit.map(|limit| write!(text, " {name}={limit}"));
         }
-        let weights = (0..evaluation.term_names().len()).map(|term| evaluator.weight(term).to_bits());
+        let weights = match evaluator {
+            Evaluator::Linear(linear) => {
+                let terms = 0..evaluations[linear.evaluation].term_names().len();
+                terms.map(|term| linear.weight(term).to_bits()).collect()
+            }
+            Evaluator::Network(network) => vec![network.fingerprint()],
+        };
         let switches = [*playouts, *automatic, table_path.is_some()].map(u64::from);
-        let values = weights.chain(parameters.values().map(|value| value as u64)).chain(switches);
+        let values = weights.into_iter().chain(parameters.values().map(|value| value as u64)).chain(switches);
         let fingerprint = values.fold(self.hash_mebibytes as u64, |hash, value| mix(hash ^ value));
         format!("{text} #{:08x}", fingerprint as u32)
     }

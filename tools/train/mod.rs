@@ -9,7 +9,7 @@ mod selfplay;
 mod tune;
 
 pub(super) use selfplay::SelfplayArguments;
-pub(super) use tune::TuneArguments;
+pub(super) use tune::{TrainArguments, TuneArguments};
 
 use anyhow::{Context, Result};
 

@@ -1,7 +1,8 @@
 //! The x86-64 level with AVX2, BMI2, LZCNT and POPCNT.
 
 use std::arch::x86_64::{
-    __m256i, _mm256_and_si256, _mm256_andnot_si256, _mm256_or_si256, _mm256_sllv_epi64, _mm256_srlv_epi64,
+    __m256, __m256i, _mm256_add_epi32, _mm256_add_ps, _mm256_and_si256, _mm256_andnot_si256, _mm256_madd_epi16,
+    _mm256_mul_ps, _mm256_or_si256, _mm256_set1_epi32, _mm256_set1_ps, _mm256_sllv_epi64, _mm256_srlv_epi64,
     _mm256_testz_si256, _mm256_xor_si256,
 };
 use std::mem::transmute;
@@ -44,6 +45,25 @@ impl Cpu for Avx2 {
     fn words(self, values: [u64; 4]) -> WideWords {
         // SAFETY: both types are 32 bytes, and every bit pattern is valid in each.
         WideWords(unsafe { transmute::<[u64; 4], __m256i>(values) })
+    }
+
+    #[inline(always)]
+    fn add_products(self, sums: [i32; 8], weights: &[[i16; 2]; 8], values: [i16; 2]) -> [i32; 8] {
+        // SAFETY: the token proves AVX2. Each pair of types has one size, and every bit pattern is valid in each.
+        unsafe {
+            let values = _mm256_set1_epi32(transmute::<[i16; 2], i32>(values));
+            let products = _mm256_madd_epi16(transmute::<[[i16; 2]; 8], __m256i>(*weights), values);
+            transmute::<__m256i, [i32; 8]>(_mm256_add_epi32(transmute::<[i32; 8], __m256i>(sums), products))
+        }
+    }
+
+    #[inline(always)]
+    fn add_multiples(self, sums: [f32; 8], values: &[f32; 8], factor: f32) -> [f32; 8] {
+        // SAFETY: the token proves AVX2. Both types are 32 bytes, and every bit pattern is valid in each.
+        unsafe {
+            let multiples = _mm256_mul_ps(transmute::<[f32; 8], __m256>(*values), _mm256_set1_ps(factor));
+            transmute::<__m256, [f32; 8]>(_mm256_add_ps(transmute::<[f32; 8], __m256>(sums), multiples))
+        }
     }
 }
 

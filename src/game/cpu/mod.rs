@@ -26,6 +26,15 @@ pub(crate) trait Cpu: Copy + Send + Sync + 'static {
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
 
     fn words(self, values: [u64; 4]) -> Self::Words;
+
+    /// Adds to each sum its two weights times the two values. It wraps on overflow.
+    fn add_products(self, sums: [i32; 8], weights: &[[i16; 2]; 8], values: [i16; 2]) -> [i32; 8];
+
+    /// Adds to each sum its value times the factor, rounding twice. The compiler finds no vectors for this by itself.
+    #[inline(always)]
+    fn add_multiples(self, sums: [f32; 8], values: &[f32; 8], factor: f32) -> [f32; 8] {
+        std::array::from_fn(|index| sums[index] + values[index] * factor)
+    }
 }
 
 /// Four 64-bit words that are worked on at once.

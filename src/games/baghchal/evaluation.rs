@@ -1,12 +1,14 @@
 //! The evaluations. A weight is the tigers' gain.
 
-use super::geometry::{Lines, NEIGHBOURS};
+use super::geometry::Lines;
+use super::network;
 use super::rules::{BaghChal, State, TIGERS};
-use crate::eval::{Evaluation, Features, Sink};
+use crate::eval::{Evaluation, Features, Inputs, Layout, Sink};
 use crate::game::{Cpu, Seat};
 
 impl Features for BaghChal {
     const EVALUATIONS: &'static [Evaluation] = &[tuned::EVALUATION, classic::EVALUATION];
+    const NETWORK: Option<&'static Layout> = Some(&network::LAYOUT);
 
     #[inline(always)]
     fn features<C: Cpu>(&self, cpu: C, evaluation: usize, state: &State, seat: Seat, sink: &mut impl Sink) {
@@ -16,6 +18,11 @@ impl Features for BaghChal {
             classic::count(cpu, state, sink);
         }
         sink.negate_if(seat != TIGERS);
+    }
+
+    #[inline(always)]
+    fn inputs<C: Cpu>(&self, cpu: C, state: &State) -> Inputs {
+        network::inputs(cpu, state)
     }
 }
 
@@ -42,7 +49,7 @@ mod classic {
 }
 
 mod tuned {
-    use super::{Cpu, Evaluation, Lines, NEIGHBOURS, Sink, State, size};
+    use super::{Cpu, Evaluation, Lines, Sink, State, size};
     use crate::eval::terms;
 
     /// Early drops, middle drops, late drops, and sliding.
@@ -83,19 +90,13 @@ mod tuned {
         let one_of = |points: u32, most: usize| (points.count_ones() as usize).min(most);
 
         let attacked = lines.between(tigers, free);
-        let near = tigers | (free & (lines.around(tigers) | lines.behind(tigers, goats)));
-        let sheltered = free & !(near | lines.around(near) | lines.behind(near, goats));
-        let (mut steps, mut waiting) = (0, tigers);
-        for _ in 0..4 {
-            steps += size(NEIGHBOURS[waiting.trailing_zeros() as usize % 32] & free);
-            waiting &= waiting.wrapping_sub(1);
-        }
+        let sheltered = free & !state.prowl(cpu, state.prowl(cpu, tigers));
 
         sink.add(GOATS_TAKEN + 5 * stage + usize::from(state.taken), 1);
         sink.add(TRAPPED_TIGERS + 5 * stage + one_of(state.trapped_tigers(cpu), 4), 1);
         sink.add(SHELTERED_POINTS + 5 * stage + one_of(sheltered, 4), 1);
         sink.add(THREATENED_GOATS + 6 * stage + 3 * usize::from(state.tigers_to_move) + one_of(attacked & goats, 2), 1);
-        sink.add(TIGER_STEPS + stage, steps);
+        sink.add(TIGER_STEPS + stage, state.tiger_steps());
         sink.add(LOOSE_GOATS + stage, size(goats & lines.between(free | tigers, free)));
         sink.add(UNSAFE_POINTS + stage, size(attacked & free));
         sink.add(EDGE_GOATS + stage, size(goats & EDGE));

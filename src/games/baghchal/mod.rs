@@ -2,6 +2,7 @@
 
 mod evaluation;
 mod geometry;
+mod network;
 mod notation;
 mod player;
 mod rules;

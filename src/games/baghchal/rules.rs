@@ -50,6 +50,23 @@ impl State {
         self.goats & Lines(cpu).between(self.tigers, self.free())
     }
 
+    /// These points, and the free ones that a tiger on any of them could step or jump to.
+    #[inline(always)]
+    pub(super) fn prowl<C: Cpu>(&self, cpu: C, from: u32) -> u32 {
+        from | (self.free() & (Lines(cpu).around(from) | Lines(cpu).behind(from, self.goats)))
+    }
+
+    /// The tigers' moves that take nothing.
+    #[inline(always)]
+    pub(super) fn tiger_steps(&self) -> i32 {
+        let (mut steps, mut waiting) = (0, self.tigers);
+        for _ in 0..4 {
+            steps += (NEIGHBOURS[waiting.trailing_zeros() as usize % 32] & self.free()).count_ones();
+            waiting &= waiting.wrapping_sub(1);
+        }
+        steps as i32
+    }
+
     #[inline(always)]
     pub(super) fn can_move(&self) -> bool {
         let (pieces, free) = (if self.tigers_to_move { self.tigers } else { self.goats }, self.free());

@@ -6,6 +6,7 @@ mod circle;
 mod classic;
 mod distance;
 mod fen;
+mod network;
 mod notation;
 mod player;
 mod routes;

@@ -2,12 +2,13 @@
 
 use super::board::Twistago;
 use super::classic::{CLASSIC, SHORTCUT};
+use super::network;
 use super::rules::nth_member;
 use super::squares::{MOST_SQUARES, Squares, bit, members};
 use super::state::{HOME, State};
 use super::tuned::TUNED;
 use super::turn::Turn;
-use crate::eval::{Evaluation, Features, Sink};
+use crate::eval::{Evaluation, Features, Inputs, Layout, Sink};
 use crate::game::{Cpu, Game, Hints, Move, Parameters, Seat};
 use crate::search::{Level, Plan, Player, Searcher};
 
@@ -42,6 +43,7 @@ impl Player for Twistago {
 
 impl Features for Twistago {
     const EVALUATIONS: &'static [Evaluation] = &[TUNED, CLASSIC, SHORTCUT];
+    const NETWORK: Option<&'static Layout> = Some(&network::LAYOUT);
 
     #[inline(always)]
     fn features<C: Cpu>(&self, _cpu: C, evaluation: usize, state: &State, seat: Seat, sink: &mut impl Sink) {
@@ -49,6 +51,15 @@ impl Features for Twistago {
             0 => self.tuned_features(state, seat, sink),
             other => self.classic_features(state, seat, other == 2, sink),
         }
+    }
+
+    fn suits_network(&self) -> bool {
+        self.is_standard_duel()
+    }
+
+    #[inline(always)]
+    fn inputs<C: Cpu>(&self, _cpu: C, state: &State) -> Inputs {
+        self.network_inputs(state)
     }
 }
 

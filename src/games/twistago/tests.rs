@@ -44,7 +44,7 @@ fn searched(game: &Twistago, root: State, searcher: Searcher, depth: u32) -> Vec
         level: Level::Max,
         searcher,
         automatic: false,
-        evaluator: tuned(),
+        evaluator: Evaluator::Linear(tuned()),
         playouts: false,
         parameters: Parameters::PLAIN,
         threads: 1,

@@ -83,7 +83,7 @@ const SAFE_LEAD: i32 = 12;
 
 /// One seat's counts, indexed by term.
 #[derive(Clone, Copy, Default)]
-struct Profile([i32; BASE / ROW]);
+pub(super) struct Profile(pub [i32; BASE / ROW]);
 
 impl Profile {
     #[inline(always)]
@@ -150,9 +150,9 @@ fn size(set: Squares) -> i32 {
 }
 
 impl Twistago {
+    /// The profile of each of the game's `seats`, and the effort of the quickest.
     #[inline(always)]
-    pub(super) fn tuned_features(&self, state: &State, seat: Seat, sink: &mut impl Sink) {
-        let seats = self.seats().min(MOST_SEATS);
+    pub(super) fn profiles(&self, state: &State, seats: usize) -> ([Profile; MOST_SEATS], i32) {
         let mut profiles = [Profile::default(); MOST_SEATS];
         let mut least_effort = i32::MAX;
         for (owner, profile) in profiles[..seats].iter_mut().enumerate() {
@@ -162,7 +162,13 @@ impl Twistago {
         }
         self.count_threats(state, &mut profiles[..seats]);
         self.count_prospects(state, least_effort, &mut profiles[..seats]);
+        (profiles, least_effort)
+    }
 
+    #[inline(always)]
+    pub(super) fn tuned_features(&self, state: &State, seat: Seat, sink: &mut impl Sink) {
+        let seats = self.seats().min(MOST_SEATS);
+        let (profiles, least_effort) = self.profiles(state, seats);
         let stage = Stage::new(least_effort, self.crews[0].routes.journey);
         if seats == 2 {
             return stage.add_profile(DUEL, &profiles[seat % 2].plus(&profiles[1 - seat % 2], -1), sink);

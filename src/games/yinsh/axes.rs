@@ -74,6 +74,18 @@ impl<C: Cpu> Axes<C> {
         self.fours() & self.shifted(false, 4)
     }
 
+    /// The lowest points of the fives that hold at least three of these, and at least four.
+    #[inline(always)]
+    pub fn crowded(self) -> (Self, Self) {
+        let next = self.shifted(false, 1);
+        let (both, either) = (self & next, self | next);
+        let (both_beyond, either_beyond, last) =
+            (both.shifted(false, 2), either.shifted(false, 2), self.shifted(false, 4));
+        let two_of_four = both | both_beyond | (either & either_beyond);
+        let three_of_four = (both & either_beyond) | (either & both_beyond);
+        (three_of_four | (two_of_four & last), (both & both_beyond) | (three_of_four & last))
+    }
+
     /// The points that would make five in a line with four of these, at an end and anywhere.
     #[inline(always)]
     pub fn gaps(self) -> Gaps<C> {

@@ -4,6 +4,7 @@ mod axes;
 mod classic;
 mod fen;
 mod geometry;
+mod network;
 mod notation;
 mod player;
 mod reach;

@@ -4,8 +4,8 @@ use super::axes::Axes;
 use super::geometry::{axis_of, between, each_point, only, size};
 use super::reach::{Prospects, across, each_ring, shared};
 use super::rules::{MARKERS, Phase, State, Yinsh, ends, join};
-use super::{classic, tuned};
-use crate::eval::{Evaluation, Evaluator, Features, Sink};
+use super::{classic, network, tuned};
+use crate::eval::{Evaluation, Features, Inputs, Judge, Layout, Sink};
 use crate::game::{Cpu, Hints, Move, Parameters, Portable, Random, Seat};
 use crate::search::{Level, Line, Memory, Plan, Player, Searcher, Task};
 
@@ -13,6 +13,7 @@ const CLASSIC: usize = 1;
 
 impl Features for Yinsh {
     const EVALUATIONS: &'static [Evaluation] = &[tuned::EVALUATION, classic::EVALUATION];
+    const NETWORK: Option<&'static Layout> = Some(&network::LAYOUT);
 
     #[inline(always)]
     fn features<C: Cpu>(&self, cpu: C, evaluation: usize, state: &State, seat: Seat, sink: &mut impl Sink) {
@@ -22,6 +23,11 @@ impl Features for Yinsh {
             self.tuned(cpu, state, sink);
             sink.negate_if(seat != state.side());
         }
+    }
+
+    #[inline(always)]
+    fn inputs<C: Cpu>(&self, cpu: C, state: &State) -> Inputs {
+        self.network_inputs(cpu, state)
     }
 }
 
@@ -148,14 +154,15 @@ impl Player for Yinsh {
     fn answer(&self, task: &Task<Self>, _memory: &mut Memory) -> Option<Vec<Line>> {
         let (state, settings) = (&task.root, task.settings);
         if state.phase != Phase::Place
-            || settings.evaluator.evaluation != CLASSIC
+            || settings.evaluator.place() != Some(CLASSIC)
             || settings.solving
             || settings.lines > 1
         {
             return None;
         }
         let action = classic::placement(state, &task.moves, &mut Random::new(settings.seed));
-        let lines = vec![Line::of(action, settings.evaluator.evaluate(Portable, self, state, state.side()))];
+        let lines =
+            vec![Line::of(action, Judge::new(&settings.evaluator).evaluate(Portable, self, state, state.side()))];
         task.report(1, 1, 0, &lines);
         Some(lines)
     }

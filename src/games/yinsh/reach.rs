@@ -135,6 +135,35 @@ impl<C: Cpu> Prospects<C> {
         let after_up = (self.own ^ (self.up.passed & self.markers)) | self.up.mobile;
         after_down.fives() | after_up.fives()
     }
+
+    /// A point for each place in which one move makes a row, given the gaps in the side's lines.
+    #[inline(always)]
+    pub fn threats(&self, gaps: [Points; 3]) -> Points {
+        shared(across(gaps), self.gains().split()) | self.rows_in_line().union()
+    }
+}
+
+/// What an evaluation needs to know about one side.
+pub(super) struct Side<C: Cpu> {
+    pub seat: Seat,
+    pub prospects: Prospects<C>,
+    /// The points that its rings can slide to or cross.
+    pub passed: Points,
+}
+
+impl<C: Cpu> Side<C> {
+    /// The side to move, and the other.
+    #[inline(always)]
+    pub fn both(cpu: C, state: &State) -> [Self; 2] {
+        let seats = [state.side(), 1 - state.side()];
+        let [mover, waiter] = Prospects::of(cpu, state, seats);
+        [Self::new(seats[0], mover), Self::new(seats[1], waiter)]
+    }
+
+    #[inline(always)]
+    fn new(seat: Seat, prospects: Prospects<C>) -> Self {
+        Self { seat: seat % 2, prospects, passed: (prospects.down.passed | prospects.up.passed).union() }
+    }
 }
 
 /// By the axis of a move: the gaps in lines of the other two axes. Only there does it change one point alone.

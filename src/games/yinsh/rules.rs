@@ -107,6 +107,12 @@ impl Yinsh {
     pub(super) fn is_won(&self, state: &State) -> bool {
         state.removed[0].max(state.removed[1]) >= self.goal
     }
+
+    /// The rings still needed in an unfinished game, less one.
+    #[inline(always)]
+    pub(super) fn need(&self, state: &State, seat: Seat) -> usize {
+        usize::from(self.goal - 1 - state.removed[seat])
+    }
 }
 
 impl Game for Yinsh {

@@ -2,7 +2,7 @@ use super::axes::Axes;
 use super::geometry::point_name;
 use super::reach::{Prospects, across, shared};
 use super::rules::{Phase, Yinsh, ends};
-use crate::eval::Linear;
+use crate::eval::{Evaluator, Linear};
 use crate::game::{Game, Hints, Portable};
 use crate::games::Setup;
 use crate::suite::{depth, position, random_game, search, settings, try_position};
@@ -125,5 +125,5 @@ fn the_tuned_player_keeps_its_rings_off_the_rim() {
     }
     let state = Yinsh { goal: 3 }.read_fen(&position.fen()).unwrap();
     assert_eq!((state.rings[0] | state.rings[1]) & super::geometry::CIRCLES[5], 0, "{}", position.fen());
-    assert!(position.evaluate(&Linear::built_in(position.evaluations(), 0), 0).abs() < 100);
+    assert!(position.evaluate(&Evaluator::Linear(Linear::built_in(position.evaluations(), 0)), 0).abs() < 100);
 }

@@ -2,10 +2,10 @@
 
 use super::axes::Axes;
 use super::geometry::{BOARD, CIRCLES, size};
-use super::reach::{Prospects, across, shared};
+use super::reach::Side;
 use super::rules::{MARKERS, Phase, State, Yinsh};
 use crate::eval::{Evaluation, Sink, terms};
-use crate::game::{Cpu, Seat};
+use crate::game::Cpu;
 
 terms! {
     /// By the rings that the mover still needs, then by those that the other side needs.
@@ -44,39 +44,10 @@ pub(super) const EVALUATION: Evaluation =
 const LATE_MARKERS: u8 = MARKERS - 11;
 const INNER: u128 = CIRCLES[0] | CIRCLES[1] | CIRCLES[2];
 
-/// The lowest points of the fives that hold at least three of these, and at least four.
-#[inline(always)]
-fn crowded<C: Cpu>(points: Axes<C>) -> (Axes<C>, Axes<C>) {
-    let next = points.shifted(false, 1);
-    let (both, either) = (points & next, points | next);
-    let (both_beyond, either_beyond, last) =
-        (both.shifted(false, 2), either.shifted(false, 2), points.shifted(false, 4));
-    let two_of_four = both | both_beyond | (either & either_beyond);
-    let three_of_four = (both & either_beyond) | (either & both_beyond);
-    (three_of_four | (two_of_four & last), (both & both_beyond) | (three_of_four & last))
-}
-
-/// What the other side needs to know about one side.
-struct Side<C: Cpu> {
-    seat: Seat,
-    prospects: Prospects<C>,
-    /// The points that its rings can slide to or cross.
-    passed: u128,
-}
-
-impl<C: Cpu> Side<C> {
-    #[inline(always)]
-    fn new(seat: Seat, prospects: Prospects<C>) -> Self {
-        Self { seat: seat % 2, prospects, passed: (prospects.down.passed | prospects.up.passed).union() }
-    }
-}
-
 impl Yinsh {
     #[inline(always)]
     pub(super) fn tuned<C: Cpu>(&self, cpu: C, state: &State, sink: &mut impl Sink) {
-        let seats = [state.side(), 1 - state.side()];
-        let [mover, waiter] = Prospects::of(cpu, state, seats);
-        let (mover, waiter) = (Side::new(seats[0], mover), Side::new(seats[1], waiter));
+        let [mover, waiter] = Side::both(cpu, state);
         let (own_need, other_need) = (self.need(state, mover.seat), self.need(state, waiter.seat));
         sink.add(RINGS_NEEDED + 3 * own_need + other_need, 1);
         let lateness = i32::from(state.marker_count.saturating_sub(LATE_MARKERS));
@@ -84,12 +55,6 @@ impl Yinsh {
         sink.add(PLACING, (state.phase == Phase::Place).into());
         self.count_side(cpu, state, 0, &mover, &waiter, sink);
         self.count_side(cpu, state, 1, &waiter, &mover, sink);
-    }
-
-    /// The rings still needed, less one.
-    #[inline(always)]
-    fn need(&self, state: &State, seat: Seat) -> usize {
-        usize::from(self.goal - 1 - state.removed[seat])
     }
 
     #[inline(always)]
@@ -104,7 +69,7 @@ impl Yinsh {
     ) {
         let (markers, rings, prospects) = (state.markers[side.seat], state.rings[side.seat], &side.prospects);
         let gaps = prospects.own.gaps().all().split();
-        let threats = size(shared(across(gaps), prospects.gains().split()) | prospects.rows_in_line().union());
+        let threats = size(prospects.threats(gaps));
         sink.add(ROW_THREAT + 3 * role + self.need(state, side.seat), (threats > 0).into());
         sink.add(SECOND_THREAT + role, (threats > 1).into());
         sink.add(OPEN_GAPS + role, size((gaps[0] | gaps[1] | gaps[2]) & state.free()));
@@ -115,10 +80,10 @@ impl Yinsh {
         sink.add(OBSTRUCTING_MARKERS + role, size(markers & side.passed));
 
         let open = Axes::spread(cpu, BOARD & !state.rings[other.seat]).fives();
-        let (threes, fours) = crowded(Axes::spread(cpu, markers | rings));
+        let (threes, fours) = Axes::spread(cpu, markers | rings).crowded();
         sink.add(THREES + role, (threes & open).total());
         sink.add(FOURS + role, (fours & open).total());
-        let (threes, fours) = crowded(Axes::spread(cpu, (markers & !other.passed) | rings));
+        let (threes, fours) = Axes::spread(cpu, (markers & !other.passed) | rings).crowded();
         sink.add(SAFE_THREES + role, (threes & open).total());
         sink.add(SAFE_FOURS + role, (fours & open).total());
 

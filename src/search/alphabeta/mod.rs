@@ -15,7 +15,7 @@ use super::path::Path;
 use super::score::{self, MOST_PLIES};
 use super::table::Table;
 use super::{Level, Line, Memory, Meter, Player, Searcher, Task};
-use crate::eval::Evaluator;
+use crate::eval::Judge;
 use crate::game::{Cpu, Move, Parameters, Seat, dispatch, mix};
 use ordering::Ordering;
 
@@ -54,9 +54,9 @@ impl Mode {
         let plain =
             exhaustive || (settings.level != Level::Max && Parameters { width: 0, ..parameters } == Parameters::PLAIN);
         let best_reply = settings.searcher == Searcher::BestReply && game.seats() > 2;
-        let same_for_all_seats = game.seats() == 2 && settings.evaluator.evaluation == 0;
+        let same_for_all_seats = game.seats() == 2 && settings.evaluator.is_antisymmetric();
         let root_seat = if same_for_all_seats { 0 } else { game.seat(&task.root) };
-        let choices = [root_seat, settings.evaluator.evaluation, usize::from(plain), usize::from(best_reply)];
+        let choices = [root_seat, settings.evaluator.number(), usize::from(plain), usize::from(best_reply)];
         let values = parameters.values().map(|value| value as usize);
         let salt = choices.into_iter().chain(values).fold(0, |salt, value| mix(salt ^ value as u64).wrapping_add(1));
         Self { parameters, plain, exhaustive, best_reply, salt }
@@ -111,6 +111,7 @@ struct Worker<'a, G: Player, C> {
     mode: Mode,
     root_seat: Seat,
     table: Table<'a>,
+    judge: Judge<'a>,
     meter: Meter<'a>,
     path: Path,
     ordering: &'a mut Ordering,
@@ -132,6 +133,7 @@ impl<'a, G: Player, C: Cpu> Worker<'a, G, C> {
             mode,
             root_seat: task.game.seat(&task.root),
             table,
+            judge: Judge::new(&task.settings.evaluator),
             meter: Meter::new(&task.control),
             path: Path::new(task, MOST_PLIES),
             ordering: &mut scratch.ordering,
@@ -150,8 +152,8 @@ impl<'a, G: Player, C: Cpu> Worker<'a, G, C> {
 
     /// The evaluation for the side to act.
     #[inline(always)]
-    fn evaluate(&self, state: &G::State) -> i32 {
-        self.side(state) * self.task.settings.evaluator.evaluate(self.cpu, self.game, state, self.root_seat)
+    fn evaluate(&mut self, state: &G::State) -> i32 {
+        self.side(state) * self.judge.evaluate(self.cpu, self.game, state, self.root_seat)
     }
 
     #[inline(always)]

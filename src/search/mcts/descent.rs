@@ -2,7 +2,7 @@
 
 use super::proof::{Proof, Reward};
 use super::tree::{Node, Tree};
-use crate::eval::{Evaluator, expected_result};
+use crate::eval::{Judge, expected_result};
 use crate::game::{Cpu, MOST_SEATS, Move, Outcome, Random, Seat};
 use crate::search::path::Path;
 use crate::search::{Meter, Player, Task};
@@ -26,6 +26,7 @@ struct Choice {
 
 pub(super) struct Walker<'a, G: Player> {
     task: &'a Task<'a, G>,
+    judge: Judge<'a>,
     pub meter: Meter<'a>,
     random: Random,
     path: Path,
@@ -39,7 +40,18 @@ pub(super) struct Walker<'a, G: Player> {
 impl<'a, G: Player> Walker<'a, G> {
     pub fn new(task: &'a Task<'a, G>, stream: u64) -> Self {
         let (meter, random, path) = (Meter::new(&task.control), task.random(stream), Path::new(task, MOST_PLIES));
-        Self { task, meter, random, path, trail: Vec::new(), moves: Vec::new(), deepest_ply: 0, found_full: false }
+        let judge = Judge::new(&task.settings.evaluator);
+        Self {
+            task,
+            judge,
+            meter,
+            random,
+            path,
+            trail: Vec::new(),
+            moves: Vec::new(),
+            deepest_ply: 0,
+            found_full: false,
+        }
     }
 
     /// Descends `count` times through the root's `choices`, or until the search must stop.
@@ -89,7 +101,7 @@ impl<'a, G: Player> Walker<'a, G> {
             }
             let due = visits >= patience || !game.is_settled(&state);
             if node.children().is_empty() && !(due && self.expand(cpu, tree, node, &state)) {
-                return self.judge(cpu, state);
+                return self.estimate(cpu, state);
             }
             self.path.enter(ply, game.key(&state));
             choice = self.select(tree, node.children(), visits, game.seat(&state));
@@ -135,7 +147,7 @@ impl<'a, G: Player> Walker<'a, G> {
 
     /// Plays at random to the end of the game, or with an evaluation only to the end of the turn.
     #[inline(always)]
-    fn judge<C: Cpu>(&mut self, cpu: C, mut state: G::State) -> Reward {
+    fn estimate<C: Cpu>(&mut self, cpu: C, mut state: G::State) -> Reward {
         let (game, settings) = (self.task.game, self.task.settings);
         while settings.playouts || !game.is_settled(&state) {
             let action = game.random_move(cpu, &state, &mut self.random, &mut self.moves);
@@ -145,10 +157,9 @@ impl<'a, G: Player> Walker<'a, G> {
             }
         }
         let mut expected = [0.0; MOST_SEATS];
-        // In a game's first evaluation, one of two seats tells the other's result.
-        let evaluated = if game.seats() == 2 && settings.evaluator.evaluation == 0 { 1 } else { game.seats() };
+        let evaluated = if game.seats() == 2 && settings.evaluator.is_antisymmetric() { 1 } else { game.seats() };
         for (seat, result) in expected.iter_mut().enumerate().take(evaluated) {
-            *result = expected_result(settings.evaluator.evaluate(cpu, game, &state, seat).into()) as f32;
+            *result = expected_result(self.judge.evaluate(cpu, game, &state, seat).into()) as f32;
         }
         if evaluated == 1 {
             expected[1] = 1.0 - expected[0];

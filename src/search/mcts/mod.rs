@@ -40,7 +40,7 @@ struct Kept<State> {
 
 pub(super) fn search<G: Player>(task: &Task<G>, memory: &mut Memory) -> Vec<Line> {
     let (words, kept) = memory.tree_with::<Option<Kept<G::State>>>();
-    let judge = (!task.settings.playouts).then_some(task.settings.evaluator.evaluation);
+    let judge = (!task.settings.playouts).then_some(task.settings.evaluator.number());
     let earlier = kept.take().filter(|kept| kept.judge == judge);
     let mut tree = Tree::new(words, 0, earlier.as_ref().map_or(0, |kept| kept.used));
     match earlier.and_then(|kept| find_root(task, &tree, &kept)) {

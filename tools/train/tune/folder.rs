@@ -10,13 +10,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::curve::Chart;
-use crate::eval::WeightsFile;
+use crate::eval::{Network, WeightsFile};
 use crate::tools::arena::folder::difference;
 use crate::tools::records::read_text;
 
 const CHECKPOINT: &str = "checkpoint.json";
 const CURVE: &str = "curve.svg";
 const WEIGHTS: &str = "weights.txt";
+const NETWORK: &str = "network.nnue";
 const LOCK: &str = ".lock";
 const VERSION: u32 = 1;
 const LARGEST_CHECKPOINT_MEBIBYTES: u64 = 64;
@@ -35,6 +36,31 @@ pub(super) struct Checkpoint<State> {
 impl<State> Checkpoint<State> {
     pub fn new(recipe: Value, state: State) -> Self {
         Self { version: VERSION, recipe, state, curve: Vec::new() }
+    }
+}
+
+/// What a run leaves for EvalFile.
+pub(super) trait Product {
+    const FILE: &str;
+
+    fn contents(&self) -> Result<Vec<u8>>;
+}
+
+impl Product for WeightsFile {
+    const FILE: &str = WEIGHTS;
+
+    fn contents(&self) -> Result<Vec<u8>> {
+        let text = self.to_string();
+        text.parse::<Self>().context("the weights have run out of bounds; try a lower --rate")?;
+        Ok(text.into_bytes())
+    }
+}
+
+impl Product for Network {
+    const FILE: &str = NETWORK;
+
+    fn contents(&self) -> Result<Vec<u8>> {
+        Ok(self.to_bytes())
     }
 }
 
@@ -57,7 +83,7 @@ impl Folder {
     pub fn read<State: DeserializeOwned>(&self, recipe: &Value, resume: bool) -> Result<Option<Checkpoint<State>>> {
         let (folder, path) = (self.path.display(), self.path.join(CHECKPOINT));
         if !path.exists() {
-            let taken = [WEIGHTS, CURVE].into_iter().find(|name| self.path.join(name).exists());
+            let taken = [WEIGHTS, NETWORK, CURVE].into_iter().find(|name| self.path.join(name).exists());
             return taken
                 .map_or(Ok(None), |name| bail!("{folder} holds {name} but no checkpoint; choose another folder"));
         }
@@ -74,22 +100,20 @@ impl Folder {
     }
 
     pub fn save<State: Serialize>(&self, checkpoint: &Checkpoint<State>, chart: &Chart) -> Result<()> {
-        self.replace(CHECKPOINT, &(serde_json::to_string(checkpoint)? + "\n"))?;
-        self.replace(CURVE, &chart.draw(&checkpoint.curve)).map(drop)
+        self.replace(CHECKPOINT, serde_json::to_string(checkpoint)? + "\n")?;
+        self.replace(CURVE, chart.draw(&checkpoint.curve)).map(drop)
     }
 
-    pub fn save_weights(&self, weights: &WeightsFile) -> Result<PathBuf> {
-        let text = weights.to_string();
-        text.parse::<WeightsFile>().context("the weights have run out of bounds; try a lower --rate")?;
-        self.replace(WEIGHTS, &text)
+    pub fn save_weights<Made: Product>(&self, weights: &Made) -> Result<PathBuf> {
+        self.replace(Made::FILE, weights.contents()?)
     }
 
     /// A kill or a full disk leaves the old file or the new one, never a part.
-    fn replace(&self, name: &str, text: &str) -> Result<PathBuf> {
+    fn replace(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<PathBuf> {
         let (path, draft) = (self.path.join(name), self.path.join(format!(".{name}.part")));
         let write = || {
             let mut file = File::create(&draft)?;
-            file.write_all(text.as_bytes())?;
+            file.write_all(contents.as_ref())?;
             file.sync_data()?;
             fs::rename(&draft, &path)
         };

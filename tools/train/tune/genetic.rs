@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use super::{Chart, MOST_STEPS, Method, Shared, Subject};
 use crate::Registry;
 use crate::engine::Options;
-use crate::eval::{Linear, WeightsFile};
+use crate::eval::{Evaluator, Linear, WeightsFile};
 use crate::game::Random;
 use crate::search::{Level, Limits, Searcher};
 use crate::tools::arena::openings::Start;
@@ -124,7 +124,7 @@ impl<'a> Evolution<'a> {
 
     fn contestant(&self, genes: &[u16], noise: f64) -> Contestant {
         let mut contestant = Contestant { noise, ..self.greedy.clone() };
-        contestant.settings.evaluator = Linear::new(self.subject.index, &self.values(genes));
+        contestant.settings.evaluator = Evaluator::Linear(Linear::new(self.subject.index, &self.values(genes)));
         contestant
     }
 

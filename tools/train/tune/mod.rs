@@ -1,9 +1,10 @@
-//! The `tune` command: three methods, and the run of steps that they share.
+//! The `tune` command: three methods, and the run of steps that they share with `train`.
 
 mod curve;
 mod folder;
 mod genetic;
 mod gradient;
+mod network;
 mod samples;
 mod spsa;
 mod subject;
@@ -24,7 +25,8 @@ use crate::eval::WeightsFile;
 use crate::tools::arena::halt::INTERRUPTED;
 use crate::tools::arena::progress::Progress;
 use curve::Chart;
-use folder::{Checkpoint, Folder};
+use folder::{Checkpoint, Folder, Product};
+pub(crate) use network::TrainArguments;
 use subject::Subject;
 
 /// A kill loses about this much work, or one step.
@@ -59,7 +61,7 @@ impl TuneArguments {
 
 /// A way of tuning. A step depends on the recipe, the state and its own number alone, so a run that is resumed or
 /// made longer equals one that never stopped.
-trait Method {
+trait Method<Made = WeightsFile> {
     type State: Serialize + DeserializeOwned;
 
     /// All that shapes the steps, besides the subject and the seed.
@@ -73,7 +75,7 @@ trait Method {
     /// Takes a step, and returns a value for each line of the chart. If halted, it leaves the state alone.
     fn step(&self, state: &mut Self::State, number: u64, pool: &Pool) -> Result<Option<Vec<f32>>>;
 
-    fn weights(&self, state: &Self::State, pool: &Pool) -> Result<WeightsFile>;
+    fn weights(&self, state: &Self::State, pool: &Pool) -> Result<Made>;
 
     fn chart(&self) -> Chart;
 }
@@ -86,7 +88,7 @@ struct Shared {
     /// Go on from the checkpoint in DIR, also to make a finished run longer
     #[arg(long)]
     resume: bool,
-    /// The evaluation to use [default: that of --from, or else classic for genetic and tuned for the others]
+    /// The evaluation to use [default: that of --from, or else classic for genetic, tuned for gradient, auto for spsa]
     #[arg(long, value_name = "NAME")]
     eval: Option<String>,
     /// Start from this weights file, not from the built-in weights
@@ -102,7 +104,6 @@ struct Shared {
 }
 
 impl Shared {
-    /// Takes steps until there have been `steps` in all.
     fn tune<M: Method>(
         &self,
         method: &M,
@@ -111,8 +112,20 @@ impl Shared {
         pool: &Pool,
         output: &mut dyn Write,
     ) -> Result<ExitCode> {
+        self.run(method, &subject.describe(), steps, pool, output)
+    }
+
+    /// Takes steps until there have been `steps` in all.
+    fn run<Made: Product>(
+        &self,
+        method: &impl Method<Made>,
+        subject: &Value,
+        steps: u32,
+        pool: &Pool,
+        output: &mut dyn Write,
+    ) -> Result<ExitCode> {
         let (chart, steps) = (method.chart(), steps as usize);
-        let recipe = json!({ "subject": subject.describe(), "seed": self.seed, "method": method.recipe() });
+        let recipe = json!({ "subject": subject, "seed": self.seed, "method": method.recipe() });
         let folder = Folder::open(&self.out)?;
         let mut checkpoint = match folder.read(&recipe, self.resume)? {
             Some(stored) => Some(stored)

@@ -15,7 +15,7 @@ use crate::tools::train::data::{PlayedGame, Reader};
 use crate::tools::train::play::result_for;
 
 /// One game in this many is kept out of training, whole, since a game's positions resemble each other.
-const HELD_OUT_ONE_IN: usize = 10;
+pub(super) const HELD_OUT_ONE_IN: usize = 10;
 
 pub(super) struct Sample {
     counts: Range<usize>,
@@ -35,12 +35,18 @@ pub(super) struct Samples {
 }
 
 /// Who moved, and what its search expected. A random move has no expectation.
-type Verdict = (Seat, Option<f64>);
+pub(super) type Verdict = (Seat, Option<f64>);
 
 /// What `seat` should expect before each move: the mean of the searches' expectations from there on and the result,
 /// each counting `lookahead` times as much as the one before (TD(λ)). What follows a random move says nothing about
 /// the positions before it. With more than two seats, neither does another seat's score.
-fn targets(verdicts: &[Verdict], outcome: Outcome, seat: Seat, seats: usize, lookahead: f64) -> Vec<Option<f64>> {
+pub(super) fn targets(
+    verdicts: &[Verdict],
+    outcome: Outcome,
+    seat: Seat,
+    seats: usize,
+    lookahead: f64,
+) -> Vec<Option<f64>> {
     let mut later = Some(result_for(outcome, seat));
     let look_back = |&(mover, expected): &Verdict| {
         let blend = |own: f64| Some(own + lookahead * (later.unwrap_or(own) - own));

@@ -11,7 +11,6 @@ use serde_json::{Value, json};
 
 use super::{Chart, MOST_STEPS, Method, Shared, Subject, parse_rate};
 use crate::Registry;
-use crate::engine::Options;
 use crate::eval::WeightsFile;
 use crate::game::{Parameters, Random, choose};
 use crate::search::Searcher;
@@ -57,9 +56,7 @@ impl Arguments {
     pub fn run(&self, registry: &Registry, output: &mut dyn Write) -> Result<ExitCode> {
         let rules = Rules::open(registry, &self.game).context("--game")?;
         let (options, limits) = read_words(&self.player, registry, &rules).context("--player")?;
-        let subject = Subject::new(registry, rules, &self.shared, options.clone(), "tuned")?;
-        let options =
-            Options { weights: Some(subject.start.clone()), evaluation: Some(subject.evaluation.name), ..options };
+        let (subject, options) = Subject::for_search(registry, rules, &self.shared, options)?;
         let player = Contestant::new(&options, limits, &subject.rules)?;
         let is_tunable = matches!(player.settings.searcher, Searcher::AlphaBeta | Searcher::BestReply);
         ensure!(is_tunable, "the parameters are those of alpha-beta; add option.Search=alphabeta to --player");

@@ -1,13 +1,13 @@
 //! What is tuned: a game, one of its evaluations, and the weights to start from.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::Shared;
 use crate::Registry;
 use crate::engine::Options;
 use crate::engine::process::system;
-use crate::eval::{Evaluation, WeightsFile};
+use crate::eval::{Evaluation, WeightsFile, network};
 use crate::game::choose;
 use crate::search::Limits;
 use crate::tools::records::Rules;
@@ -18,36 +18,54 @@ pub(super) struct Subject {
     /// The evaluation's place among the game's.
     pub index: usize,
     pub evaluation: &'static Evaluation,
-    /// The weights to start from, with every term in the evaluation's order.
+    /// The weights to start from, with every term in the evaluation's order. Beside a network it has only the
+    /// search's parameters, and the two fields above mean nothing.
     pub start: WeightsFile,
 }
 
 impl Subject {
-    /// `options` may name an evaluation and a file too. Without any, `usual` is taken where the game has it.
-    pub fn new(registry: &Registry, rules: Rules, shared: &Shared, mut options: Options, usual: &str) -> Result<Self> {
-        if let Some(path) = &shared.from {
-            options.set("EvalFile", path, registry, &system::host()).context("--from")?;
+    /// For tuning weights. `options` may name an evaluation and a file too. Without any, `usual` is taken where the
+    /// game has it.
+    pub fn new(registry: &Registry, rules: Rules, shared: &Shared, options: Options, usual: &str) -> Result<Self> {
+        let mut options = with_choices(options, registry, &rules, shared)?;
+        let evaluations = rules.variant.start().evaluations();
+        let is_named = options.network.is_some() || options.weights.as_ref().is_some_and(|file| !file.terms.is_empty());
+        if options.evaluation.is_none() && !is_named {
+            let found = evaluations.iter().find(|known| known.name == usual);
+            options.evaluation = Some(found.unwrap_or(&evaluations[0]).name);
         }
-        let position = rules.variant.start();
-        let names: Vec<_> = position.evaluations().iter().map(|known| (known.name, known.name)).collect();
-        if let Some(name) = &shared.eval {
-            options.evaluation = Some(choose("--eval", name, &names)?);
-        } else if options.evaluation.is_none() && options.weights.as_ref().is_none_or(|file| file.terms.is_empty()) {
-            options.evaluation = choose("--eval", usual, &names).ok();
-        }
-        let index = Contestant::new(&options, Limits::default(), &rules)?.settings.evaluator.evaluation;
-        let evaluation = &position.evaluations()[index];
+        let subject = Self::of(rules, &options)?;
+        ensure!(subject.start.evaluation.is_some(), "this tunes linear evaluations; `train` fits a network");
+        Ok(subject)
+    }
 
+    /// For tuning the search with any evaluation. It also gives the options of the player to start from.
+    pub fn for_search(registry: &Registry, rules: Rules, shared: &Shared, options: Options) -> Result<(Self, Options)> {
+        let options = with_choices(options, registry, &rules, shared)?;
+        Ok((Self::of(rules, &options)?, options))
+    }
+
+    fn of(rules: Rules, options: &Options) -> Result<Self> {
+        let position = rules.variant.start();
+        let place = Contestant::new(options, Limits::default(), &rules)?.settings.evaluator.place();
+        let (index, game) = (place.unwrap_or(0), position.game_name().to_owned());
+        let evaluation = &position.evaluations()[index];
         let search = options.weights.as_ref().map(|file| file.search.clone()).unwrap_or_default();
-        let file = options.weights.filter(|file| !file.terms.is_empty()).unwrap_or_else(|| evaluation.built_in());
-        let unscaled = WeightsFile { scale: 1.0, ..file.clone() }.values(evaluation)?;
-        let start = WeightsFile { terms: evaluation.term_names().into_iter().zip(unscaled).collect(), search, ..file };
+        let mut start = WeightsFile { game, evaluation: None, scale: 1.0, terms: Vec::new(), search };
+        if place.is_some() {
+            let file = options.weights.clone().filter(|file| !file.terms.is_empty());
+            let file = file.unwrap_or_else(|| evaluation.built_in());
+            let unscaled = WeightsFile { scale: 1.0, ..file.clone() }.values(evaluation)?;
+            let terms = evaluation.term_names().into_iter().zip(unscaled).collect();
+            start = WeightsFile { terms, search: start.search, ..file };
+        }
         Ok(Self { rules, index, evaluation, start })
     }
 
     pub fn describe(&self) -> Value {
         let (spec, files) = (self.rules.spec.to_string(), &self.rules.files);
-        json!({ "game": spec, "files": files, "eval": self.evaluation.name, "first weights": self.start.to_string() })
+        let name = self.start.evaluation.as_deref().unwrap_or(network::NAME);
+        json!({ "game": spec, "files": files, "eval": name, "first weights": self.start.to_string() })
     }
 
     /// The starting file with other weights.
@@ -55,4 +73,18 @@ impl Subject {
         let terms = self.evaluation.term_names().into_iter().zip(weights).collect();
         WeightsFile { scale, terms, ..self.start.clone() }
     }
+}
+
+/// The options with `--from` and `--eval` in them.
+fn with_choices(mut options: Options, registry: &Registry, rules: &Rules, shared: &Shared) -> Result<Options> {
+    if let Some(path) = &shared.from {
+        options.set("EvalFile", path, registry, &system::host()).context("--from")?;
+    }
+    if let Some(name) = &shared.eval {
+        let position = rules.variant.start();
+        let linear = position.evaluations().iter().map(|known| known.name);
+        let names: Vec<_> = linear.chain(position.layout().map(|_| network::NAME)).map(|name| (name, name)).collect();
+        options.evaluation = Some(choose("--eval", name, &names)?);
+    }
+    Ok(options)
 }

@@ -2,7 +2,7 @@ use super::super::bits::Bits;
 use super::super::board::{Annexation, State};
 use super::super::tests::{all_rules, position, random_game, start};
 use super::race::Race;
-use crate::eval::{Evaluator, Features, Linear};
+use crate::eval::{Features, Linear};
 use crate::game::{Game, Portable, dispatch};
 
 /// The moves that a seat needs to each region, if nobody else moves.

@@ -5,7 +5,7 @@ use parking_lot::Mutex;
 
 use super::super::board::{Annexation, State};
 use super::super::tests::{all_rules, position, random_game, start};
-use crate::eval::Linear;
+use crate::eval::{Evaluator, Linear};
 use crate::game::{Game, Notation, Outcome};
 use crate::games::Position;
 use crate::search::{Event, Level, Limits, Line, Memory, Request, Searcher, Settings, Signals, Value};
@@ -17,7 +17,7 @@ fn search(position: &dyn Position, solving: bool, lines: usize, limits: Limits) 
         level: Level::Max,
         searcher: Searcher::AlphaBeta,
         automatic: true,
-        evaluator: Linear::from_file(evaluations, 0, &evaluations[0].built_in()).unwrap(),
+        evaluator: Evaluator::Linear(Linear::built_in(evaluations, 0)),
         playouts: false,
         parameters: position.parameters(),
         threads: 1,

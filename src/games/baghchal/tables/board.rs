@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use super::variant::Variant;
 use crate::game::{Random, pack_runs};
 use crate::games::baghchal::geometry::each_point;
+use crate::games::baghchal::rules::{HERD, State};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Board {
@@ -39,6 +40,11 @@ impl std::ops::Deref for Children {
 }
 
 impl Board {
+    pub fn of(state: &State) -> Self {
+        let State { goats, tigers, in_hand, taken, tigers_to_move, .. } = *state;
+        Self { goats, tigers, placed: HERD - in_hand, taken, tigers_to_move }
+    }
+
     /// Any position with these numbers of goats, reachable or not.
     pub fn random(variant: Variant, placed: u8, taken: u8, tigers_to_move: bool, random: &mut Random) -> Self {
         let mut points: Vec<u32> = each_point(variant.points).map(|point| 1 << point).collect();

@@ -49,6 +49,12 @@ impl Folder {
         Tables::new(map).map_err(TableError::damaged(&path))
     }
 
+    /// Refuses the tables of a smaller game.
+    pub(super) fn open_standard(&self) -> Result<Tables, TableError> {
+        let tables = Some(self.open()?).filter(|tables| tables.layout.variant == Variant::STANDARD);
+        tables.ok_or_else(|| TableError::damaged(&self.file())(Damage::Miniature))
+    }
+
     pub fn counts(&self) -> Result<Counts, TableError> {
         Ok(self.open()?.counts)
     }

@@ -12,6 +12,7 @@ mod parallel;
 mod play;
 mod probe;
 mod subsets;
+mod teach;
 #[cfg(test)]
 mod tests;
 mod variant;
@@ -20,6 +21,7 @@ mod window;
 
 pub(crate) use folder::Folder;
 pub(super) use play::answer;
+pub(super) use teach::teach;
 
 /// The default of the TablePath option.
 pub(crate) fn default_folder() -> Option<String> {

@@ -11,7 +11,7 @@ mod traps;
 use choice::{Candidate, Chooser};
 use history::{History, Verdict};
 
-use super::super::rules::{BaghChal, HERD, QUIET_LIMIT, State};
+use super::super::rules::{BaghChal, QUIET_LIMIT, State};
 use super::board::Board;
 use super::code::merit;
 use super::error::Damage;
@@ -38,7 +38,7 @@ pub(in super::super) fn answer(task: &Task<BaghChal>) -> Option<Vec<Line>> {
 fn best_lines(task: &Task<BaghChal>, tables: &Tables) -> Result<Vec<Line>, Damage> {
     let mut moves = task.moves.clone();
     task.random(1).shuffle(&mut moves);
-    let boards: Vec<Board> = moves.iter().map(|&action| board(&task.game.after(&task.root, action))).collect();
+    let boards: Vec<Board> = moves.iter().map(|&action| Board::of(&task.game.after(&task.root, action))).collect();
 
     // Values and traps take a few milliseconds whatever the limits. Only a doubt about the history can take longer.
     let mut meter = Meter::new(&task.control);
@@ -47,7 +47,7 @@ fn best_lines(task: &Task<BaghChal>, tables: &Tables) -> Result<Vec<Line>, Damag
     }
     let may_go_on = &mut |work| work < MOST_WORK && meter.tick() && !task.control.is_past_soft_limit(1.0);
     let (prober, history, wanted) = (&mut Prober::new(tables), &history(&task.root, task.earlier), task.wanted_lines());
-    let mut ranked = Chooser { prober, root: board(&task.root), history, wanted, may_go_on }.rank(&boards)?;
+    let mut ranked = Chooser { prober, root: Board::of(&task.root), history, wanted, may_go_on }.rank(&boards)?;
 
     // A lone line speaks for the position, which is not known to be lost while another move may draw.
     if let Verdict::Proven(value @ Value::Loss(_)) = ranked[0].verdict
@@ -66,14 +66,9 @@ fn line(action: Move, verdict: Verdict) -> Line {
     }
 }
 
-fn board(state: &State) -> Board {
-    let State { goats, tigers, in_hand, taken, tigers_to_move, .. } = *state;
-    Board { goats, tigers, placed: HERD - in_hand, taken, tigers_to_move }
-}
-
 /// The game keeps only the keys of its positions. Each is one step back from the next, which recovers the boards.
 fn history(root: &State, earlier: &[u64]) -> History {
-    let mut boards = vec![board(root)];
+    let mut boards = vec![Board::of(root)];
     for &key in earlier.iter().rev().take(root.quiet.into()) {
         let steps_back = boards[boards.len() - 1].passed().children(Variant::STANDARD);
         let has_key = |&Board { goats, tigers, tigers_to_move, .. }: &Board| {

@@ -9,7 +9,6 @@ use parking_lot::Mutex;
 use super::super::error::{Damage, TableError};
 use super::super::folder::Folder;
 use super::super::format::Tables;
-use super::super::variant::Variant;
 use crate::search::Event;
 
 /// A file's length and date, if it exists. When they change it is opened anew, so a build takes effect at once.
@@ -53,10 +52,7 @@ fn take_down(folder: &Folder) -> Result<Option<Arc<Tables>>, TableError> {
     if let Some(entry) = shelf.iter().find(|entry| entry.path == path && entry.stamp == stamp) {
         return Ok(entry.tables.clone());
     }
-    let opened = folder.open().and_then(|tables| match tables.layout.variant {
-        Variant::STANDARD => Ok(Arc::new(tables)),
-        _ => Err(TableError::damaged(&path)(Damage::Miniature)),
-    });
+    let opened = folder.open_standard().map(Arc::new);
     shelf.retain(|entry| entry.path != path);
     shelf.push(Entry { path, stamp, tables: opened.as_ref().ok().cloned() });
     opened.map(Some)

@@ -9,7 +9,7 @@ use super::super::tests::{CORNER, CORNER_TABLES};
 use super::choice::{Candidate, Chooser};
 use super::glance::with_distance;
 use super::history::{History, Verdict};
-use super::{BaghChal, State, Variant, board, history};
+use super::{BaghChal, State, Variant, history};
 use crate::game::{Game, Random};
 use crate::search::Value;
 
@@ -138,17 +138,21 @@ fn boards_their_moves_and_their_history_are_the_game_s() {
     let (mut random, mut longest) = (Random::new(8), 0);
     let sliding = State { goats: 0b01110_11111_11011_11111_01110, in_hand: 0, ..State::START };
     for mut state in [State::START, sliding].repeat(50) {
-        let (mut keys, mut boards) = (Vec::new(), vec![board(&state)]);
+        let (mut keys, mut boards) = (Vec::new(), vec![Board::of(&state)]);
         while BaghChal.outcome(&state).is_none() {
             let moves = BaghChal.legal_moves(&state);
-            let expected: AHashSet<_> = moves.iter().map(|&action| board(&BaghChal.after(&state, action))).collect();
-            assert_eq!(board(&state).children(Variant::STANDARD).iter().copied().collect::<AHashSet<_>>(), expected);
+            let expected: AHashSet<_> =
+                moves.iter().map(|&action| Board::of(&BaghChal.after(&state, action))).collect();
+            assert_eq!(
+                Board::of(&state).children(Variant::STANDARD).iter().copied().collect::<AHashSet<_>>(),
+                expected
+            );
             let since_capture = boards.iter().copied().rev().take(usize::from(state.quiet) + 1);
             assert_eq!(history(&state, &keys).boards, since_capture.collect::<Vec<_>>());
             longest = longest.max(state.quiet);
             keys.push(BaghChal.key(&state));
             state = BaghChal.after(&state, moves[random.below(moves.len())]);
-            boards.push(board(&state));
+            boards.push(Board::of(&state));
         }
     }
     assert!(longest > 10);

@@ -1,0 +1,68 @@
+//! What the network sees of Twistago, for two seats on the standard board.
+
+use std::sync::LazyLock;
+
+use super::board::Twistago;
+use super::board_file;
+use super::squares::Squares;
+use super::state::State;
+use crate::eval::{Inputs, Layout, embedded_network};
+
+/// The cores, and for each seat its pieces and its commander.
+const PLANES: usize = 5;
+const SQUARES: u32 = 76;
+/// A word of bits for how many pieces each seat has at home and in the hole, and how many cores it holds.
+const PROGRESS: usize = 2 * PLANES;
+/// What a count of each term of `tuned` is multiplied by, to bring it near 256.
+const SCALES: [i32; 30] = [
+    64, 192, 256, 96, 256, 96, 6, 16, 24, 24, 12, 64, 128, 256, 24, 64, 256, 256, 48, 16, 192, 128, 256, 32, 256, 256,
+    0, 24, 256, 48,
+];
+
+pub(super) const LAYOUT: Layout = Layout {
+    words: PROGRESS + 1,
+    counts: 64,
+    heads: 3,
+    // Circles spin one way, so no mirror keeps a position's value.
+    symmetries: 1,
+    image: |_, bit| bit,
+    built_in: embedded_network!("twistago.nnue"),
+    teacher: None,
+};
+
+impl Twistago {
+    pub(super) fn is_standard_duel(&self) -> bool {
+        static STANDARD: LazyLock<Option<u64>> =
+            LazyLock::new(|| Twistago::new(board_file::STANDARD, 2).ok().map(|board| board.salt));
+        *STANDARD == Some(self.salt)
+    }
+
+    #[inline(always)]
+    pub(super) fn network_inputs(&self, state: &State) -> Inputs {
+        let (mut inputs, mover) = (Inputs::EMPTY, state.mover() % 2);
+        // Half a turn of the board swaps the seats, and reverses the order of the squares.
+        let seen = |squares: Squares| if mover == 0 { squares } else { squares.reverse_bits() >> (128 - SQUARES) };
+        let (profiles, least_effort) = self.profiles(state, 2);
+        inputs.set_plane(0, seen(state.cores));
+        for (role, seat) in [mover, 1 - mover].into_iter().enumerate() {
+            inputs.set_plane(1 + 2 * role, seen(state.pieces[seat]));
+            inputs.set_plane(2 + 2 * role, seen(state.commander_square(seat)));
+            let one_of = |count: u8| 1_u64 << count.min(9);
+            let progress = one_of(state.home[seat]) | one_of(state.sunk[seat]) << 10 | one_of(state.held[seat]) << 20;
+            inputs.words[PROGRESS] |= progress << (32 * role);
+            for (index, (count, scale)) in profiles[seat].0.into_iter().zip(SCALES).enumerate() {
+                inputs.counts[SCALES.len() * role + index] = (count * scale) as i16;
+            }
+        }
+        let lead = state.score(mover) - state.score(1 - mover);
+        inputs.counts[2 * SCALES.len()..].copy_from_slice(&[
+            6 * least_effort as i16 - 128,
+            4 * state.quiet as i16,
+            64 * i16::from(state.cores_in_hole),
+            12 * lead as i16,
+        ]);
+        let left = 6 * least_effort / self.crews[0].routes.journey;
+        inputs.head = usize::from(left >= 1) + usize::from(left >= 3);
+        inputs
+    }
+}
