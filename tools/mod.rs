@@ -1,6 +1,8 @@
 //! The tools around the engine: matches, records and protocol checks.
 
 mod arena;
+#[doc(hidden)]
+pub mod baseline;
 mod check;
 mod combined;
 mod gui;

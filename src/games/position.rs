@@ -51,6 +51,9 @@ pub(crate) trait Position: Send + Sync {
 
     /// The best lines, the best first. None when the game is over.
     fn search(&self, request: &Request, memory: &mut Memory) -> Vec<Line>;
+    /// This position of a game for two, for another library to search.
+    #[cfg(feature = "tools")]
+    fn turns<'a>(&self, evaluator: &'a Evaluator) -> Box<dyn search::turns::Turns<'a> + 'a>;
     /// See [`search::perft::perft`].
     fn perft(&self, depth: u32, bulk: bool, control: &Control) -> Option<u64>;
 }
@@ -241,6 +244,11 @@ impl<G: Player> Position for Recorded<G> {
             return Vec::new();
         }
         search::search(&Task::new(&*self.game, self.state, &self.earlier, request), memory)
+    }
+
+    #[cfg(feature = "tools")]
+    fn turns<'a>(&self, evaluator: &'a Evaluator) -> Box<dyn search::turns::Turns<'a> + 'a> {
+        dispatch!(|cpu| search::turns::Stack::boxed(cpu, self.game.clone(), self.state, evaluator))
     }
 
     fn perft(&self, depth: u32, bulk: bool, control: &Control) -> Option<u64> {
