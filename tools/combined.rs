@@ -3,10 +3,10 @@
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use clap::CommandFactory;
+use clap::{CommandFactory, FromArgMatches};
 
 use crate::Registry;
-use crate::engine::process::CommandLine;
+use crate::engine::process::{CommandLine, completions, terminal};
 
 static IS_ENGINE_TOO: AtomicBool = AtomicBool::new(false);
 
@@ -32,10 +32,14 @@ pub fn run_with_engine(registry: Registry) -> ExitCode {
     let added = tools.get_subcommands().filter(|tool| is_tool(tool.get_name()));
     // This reading serves `--help` and errors, with all the commands in one list.
     let both = engine.clone().subcommands(added.map(|tool| tool.clone().display_order(usize::from(u8::MAX))));
-    if both.get_matches().subcommand_name().is_some_and(is_tool) {
-        IS_ENGINE_TOO.store(true, Relaxed);
-        super::run(&registry)
-    } else {
-        crate::run(registry)
-    }
+    terminal::run_command(both.clone(), |matches| match matches.subcommand() {
+        Some(("completions", words)) => {
+            completions::Arguments::from_arg_matches(words)?.run(both, &registry).map(|()| ExitCode::SUCCESS)
+        }
+        Some((name, _)) if is_tool(name) => {
+            IS_ENGINE_TOO.store(true, Relaxed);
+            Ok(super::run(&registry))
+        }
+        _ => Ok(crate::run(registry)),
+    })
 }

@@ -5,6 +5,7 @@ mod arena;
 pub mod baseline;
 mod check;
 mod combined;
+mod files;
 mod gui;
 mod import;
 mod records;
@@ -12,13 +13,13 @@ mod review;
 mod train;
 
 use std::fmt;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::Registry;
-use crate::engine::process::system;
+use crate::engine::process::{completions, terminal};
 pub use combined::run_with_engine;
 
 /// Matches, records and protocol checks for engines that speak UGI
@@ -43,6 +44,8 @@ enum Command {
     Tune(train::TuneArguments),
     /// Train a network on files from selfplay
     Train(train::TrainArguments),
+    /// Print a script with which a shell completes these commands
+    Completions(completions::Arguments),
 }
 
 /// Runs the `plyforge-tools` command line, with the process's arguments, for the games in `registry`.
@@ -54,26 +57,24 @@ enum Command {
 /// ```
 #[must_use]
 pub fn run(registry: &Registry) -> ExitCode {
-    system::prepare();
-    let output = &mut io::stdout();
-    let result = match Command::parse() {
-        Command::Match(arguments) => arguments.run(registry, output),
-        Command::Sprt(arguments) => arguments.run(output),
-        Command::Check(arguments) => arguments.run(output),
-        Command::Convert(arguments) => arguments.run(registry, output),
-        Command::Analyze(arguments) => arguments.run(registry, output),
-        Command::Gui(arguments) => arguments.run(registry, output),
-        Command::Selfplay(arguments) => arguments.run(registry, output),
-        Command::Tune(arguments) => arguments.run(registry, output),
-        Command::Train(arguments) => arguments.run(registry, output),
-    };
-    result.unwrap_or_else(|error| {
-        // A reader such as `head` has seen all that it wants.
-        if error.downcast_ref::<io::Error>().is_none_or(|error| error.kind() != ErrorKind::BrokenPipe) {
-            let _ = writeln!(io::stderr(), "error: {error:#}");
+    terminal::run(|command: Command| command.run(registry, &mut terminal::stdout()))
+}
+
+impl Command {
+    fn run(self, registry: &Registry, output: &mut dyn Write) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Match(arguments) => arguments.run(registry, output),
+            Self::Sprt(arguments) => arguments.run(output),
+            Self::Check(arguments) => arguments.run(output),
+            Self::Convert(arguments) => arguments.run(registry, output),
+            Self::Analyze(arguments) => arguments.run(registry, output),
+            Self::Gui(arguments) => arguments.run(registry, output),
+            Self::Selfplay(arguments) => arguments.run(registry, output),
+            Self::Tune(arguments) => arguments.run(registry, output),
+            Self::Train(arguments) => arguments.run(registry, output),
+            Self::Completions(arguments) => arguments.run(Self::command(), registry).map(|()| ExitCode::SUCCESS),
         }
-        ExitCode::FAILURE
-    })
+    }
 }
 
 /// Unlike `eprintln!`, this survives a closed standard error.

@@ -127,6 +127,8 @@ impl Folder {
             return Ok(());
         }
         let written = fs::create_dir_all(folder).and_then(|()| fs::write(&path, record.to_line()));
+        // A resumed match would take a part for the whole.
+        let written = written.inspect_err(|_| drop(fs::remove_file(&path)));
         written.with_context(|| format!("cannot write {}", path.display()))
     }
 

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use super::{Budget, Engine, Judgement, Launch, Listener, review};
 use crate::Registry;
+use crate::tools::files;
 use crate::tools::gui::{Report, picture};
 use crate::tools::import::{Game, Reader};
 
@@ -77,17 +78,19 @@ impl AnalyzeArguments {
         let mut report = Report::default();
         for (index, game) in games.into_iter().enumerate() {
             let reviewed = Reviewed::new(&mut engine, game, budget)?;
-            if let Some(path) = &self.html {
+            // After every game, so that an interrupted run leaves what it has done.
+            let saved = self.html.as_ref().map_or(Ok(()), |path| {
                 let judgements = reviewed.moves.iter().map(|played| &played.judgement);
                 report.add(&reviewed.game, judgements, &reviewed.to_string())?;
-                // After every game, so that an interrupted run leaves what it has done.
-                std::fs::write(path, report.html()).with_context(|| format!("cannot write {}", path.display()))?;
-            }
+                files::replace(path, report.html().as_bytes())
+            });
             if self.json {
                 writeln!(output, "{}", reviewed.json(&engine.name()?))?;
             } else {
                 write!(output, "{}{reviewed}", if index > 0 { "\n" } else { "" })?;
             }
+            // A full disk must not cost the printed review too.
+            saved?;
         }
         Ok(ExitCode::SUCCESS)
     }

@@ -197,7 +197,7 @@ fn spec_with_copies(rules: &Rules, copies: &mut Vec<NamedTempFile>) -> Result<St
     let mut spec = rules.spec.clone();
     for (key, text) in rules.files_by_key() {
         let mut copy = NamedTempFile::new().context("cannot copy the board for the engine")?;
-        copy.write_all(text.as_bytes())?;
+        copy.write_all(text.as_bytes()).context("cannot copy the board for the engine")?;
         spec = spec.with(key, copy.path().display());
         copies.push(copy);
     }

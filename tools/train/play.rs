@@ -2,10 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::contestant::Contestant;
 use crate::Registry;
+use crate::engine::process::system;
 use crate::game::{Move, Outcome, Random, Seat, mix};
 use crate::games::Position;
 use crate::search::{Memory, Request, Signals};
@@ -60,13 +61,15 @@ pub(super) fn seating<'a>(
 /// What one thread plays its games with.
 pub(super) struct Table<'a> {
     signals: &'a Signals,
+    /// How many tables share the machine's memory.
+    threads: usize,
     /// One for each seat, since scores by different weights must not meet.
     memories: Vec<Memory>,
 }
 
 impl<'a> Table<'a> {
-    pub fn new(signals: &'a Signals) -> Self {
-        Self { signals, memories: Vec::new() }
+    pub fn new(signals: &'a Signals, threads: usize) -> Self {
+        Self { signals, threads, memories: Vec::new() }
     }
 
     /// Plays to the end, and shows `watch` each move with its search's score, or without one if it was random.
@@ -123,6 +126,11 @@ impl<'a> Table<'a> {
 
     fn prepare(&mut self, seating: &[&Contestant]) -> Result<()> {
         let mebibytes = seating.iter().map(|contestant| contestant.hash_mebibytes).max().unwrap_or(1);
+        if self.memories.is_empty() && mebibytes > 1 {
+            let count = self.threads * seating.len();
+            let fits = system::host().check_memory(count * mebibytes, 0);
+            fits.with_context(|| format!("each seat on each thread has {mebibytes} MiB, and there are {count}"))?;
+        }
         while self.memories.len() < seating.len() {
             self.memories.push(Memory::new(mebibytes)?);
         }

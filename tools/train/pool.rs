@@ -39,10 +39,11 @@ impl Pool {
         std::thread::scope(|scope| {
             let (sender, receiver) = channel::bounded(4 * self.threads);
             let (signals, next, work) = (&signals, &next, &work);
-            for _ in jobs.clone().take(self.threads) {
+            let threads = jobs.clone().take(self.threads).count();
+            for _ in 0..threads {
                 let sender = sender.clone();
                 let worker = move || {
-                    let mut table = Table::new(signals);
+                    let mut table = Table::new(signals, threads);
                     let mut numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
                     numbers.find(|&job| job >= jobs.end || sender.send((job, work(&mut table, job))).is_err());
                 };

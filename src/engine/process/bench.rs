@@ -1,12 +1,13 @@
 //! `plyforge bench`: fixed searches on one thread. The node count is the same on every machine.
 
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use clap::Args;
 
 use super::system;
+use super::terminal::stdout;
 use crate::engine::job::per_second;
 use crate::engine::{Host, Options, Registry};
 use crate::game::{Cpu, Spec, dispatch, mix};

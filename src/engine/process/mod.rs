@@ -1,6 +1,7 @@
 //! The `plyforge` program: its command line, and the protocol on standard input and output.
 
 mod bench;
+pub(crate) mod completions;
 mod lines;
 mod perft;
 mod session;
@@ -8,11 +9,11 @@ mod solve;
 pub(crate) mod system;
 #[cfg(feature = "tables")]
 mod tables;
+pub(crate) mod terminal;
 
-use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use super::{Engine, Host, Registry};
 use crate::game::Spec;
@@ -40,6 +41,8 @@ enum Program {
     /// Build, check or count the tables that play Bagh-Chal perfectly
     #[cfg(feature = "tables")]
     Tables(tables::Arguments),
+    /// Print a script with which a shell completes these commands
+    Completions(completions::Arguments),
 }
 
 /// A position on a command line.
@@ -68,19 +71,19 @@ impl PositionArguments {
 /// Runs the `plyforge` program with these games.
 #[must_use]
 pub fn run(registry: Registry) -> ExitCode {
-    system::prepare();
-    let (command_line, host) = (CommandLine::parse(), system::host());
-    let result = match command_line.command {
-        Some(Program::Bench(arguments)) => bench::run(&arguments, &registry, &host),
-        Some(Program::Perft(arguments)) => perft::run(&arguments, &registry, &host),
-        Some(Program::Solve(arguments)) => solve::run(&arguments, &registry, &host),
-        #[cfg(feature = "tables")]
-        Some(Program::Tables(arguments)) => tables::run(&arguments),
-        None => speak(command_line.game.as_deref(), Engine::with_host(registry, host)),
-    };
-    let Err(error) = result else { return ExitCode::SUCCESS };
-    let _ = writeln!(std::io::stderr(), "error: {error:#}");
-    ExitCode::FAILURE
+    terminal::run(|command_line: CommandLine| {
+        let host = system::host();
+        match command_line.command {
+            Some(Program::Bench(arguments)) => bench::run(&arguments, &registry, &host),
+            Some(Program::Perft(arguments)) => perft::run(&arguments, &registry, &host),
+            Some(Program::Solve(arguments)) => solve::run(&arguments, &registry, &host),
+            #[cfg(feature = "tables")]
+            Some(Program::Tables(arguments)) => tables::run(&arguments),
+            Some(Program::Completions(arguments)) => arguments.run(CommandLine::command(), &registry),
+            None => speak(command_line.game.as_deref(), Engine::with_host(registry, host)),
+        }?;
+        Ok(ExitCode::SUCCESS)
+    })
 }
 
 fn speak(game: Option<&str>, mut engine: Engine) -> anyhow::Result<()> {

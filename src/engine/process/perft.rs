@@ -1,9 +1,10 @@
 //! `plyforge perft`.
 
-use std::io::{Write, stderr, stdout};
+use std::io::{Write, stderr};
 
 use clap::Args;
 
+use super::terminal::stdout;
 use super::{PositionArguments, system};
 use crate::engine::job::per_second;
 use crate::engine::{Host, Registry};

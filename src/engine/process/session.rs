@@ -11,12 +11,15 @@ use anyhow::Context;
 use crossbeam::channel;
 use parking_lot::{Condvar, Mutex};
 
-use super::{lines, system};
+use super::{lines, system, terminal};
 use crate::engine::Engine;
 use crate::engine::job::Job;
 use crate::game::InputError;
 use crate::protocol::{Command, Reply};
 use crate::search::{Signals, helper_thread};
+
+/// With this many commands waiting, no more are read, so that input which never ends cannot fill the memory.
+const MOST_WAITING: usize = 10_000;
 
 pub(super) fn run(engine: Engine) -> anyhow::Result<()> {
     let session = Mutex::new(Session { engine, running: None, waiting: VecDeque::new(), input_ended: false });
@@ -35,11 +38,22 @@ pub(super) fn run(engine: Engine) -> anyhow::Result<()> {
             if quits {
                 break;
             }
+            wait_for_room(&session, &changed);
         }
         session.lock().end_input();
         changed.notify_one();
         Ok(())
     })
+}
+
+fn wait_for_room(session: &Mutex<Session>, changed: &Condvar) {
+    let mut session = session.lock();
+    while session.waiting.len() >= MOST_WAITING {
+        // Its `stop` could not be read.
+        session.end_endless_search();
+        changed.notify_one();
+        changed.wait(&mut session);
+    }
 }
 
 /// Runs a job, and then all that has waited for it.
@@ -51,14 +65,15 @@ fn work_off(job: Started, session: &Mutex<Session>, changed: &Condvar) {
         changed.wait_while(&mut session, |session| session.running.as_ref().is_some_and(Running::waits_for_host));
         last_line.into_iter().for_each(print);
         next = session.resume();
+        changed.notify_one();
     }
 }
 
 #[expect(clippy::needless_pass_by_value, reason = "it is the core's callback")]
 fn print(reply: Reply) {
-    if let Err(error) = std::io::stdout().write_all(format!("{reply}\n").as_bytes()) {
+    if let Err(error) = terminal::stdout().write_all(format!("{reply}\n").as_bytes()) {
         // Nobody is listening, so there is nothing left to do.
-        let _ = writeln!(std::io::stderr(), "error: cannot write to standard output: {error}");
+        terminal::complain(&error.into());
         std::process::exit(1);
     }
 }

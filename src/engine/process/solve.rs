@@ -1,11 +1,12 @@
 //! `plyforge solve`.
 
-use std::io::{Write, stderr, stdout};
+use std::io::{Write, stderr};
 use std::time::Duration;
 
 use anyhow::ensure;
 use clap::Args;
 
+use super::terminal::stdout;
 use super::{PositionArguments, system};
 use crate::engine::{Host, Options, Registry};
 use crate::game::Outcome;

@@ -13,7 +13,13 @@ use crate::engine::host::MOST_FILE_BYTES;
 use crate::game::cpu;
 
 /// Applies the environment. Both programs call this first.
-pub(crate) fn prepare() {
+pub(super) fn prepare() {
+    // A write past a limit on the size of files then fails as on a full disk, where it would kill without a word.
+    #[cfg(unix)]
+    // SAFETY: ignoring a signal installs no handler.
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+    }
     let _ = env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("debug")).try_init();
     set_debug(false);
     if std::env::var_os("PLYFORGE_CPU").is_some_and(|level| level == "portable") {

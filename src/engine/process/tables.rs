@@ -1,6 +1,6 @@
 //! `plyforge tables`.
 
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::num::NonZero;
 use std::path::PathBuf;
 
@@ -8,6 +8,7 @@ use anyhow::Context;
 use clap::{Args, Subcommand};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::terminal::stdout;
 use crate::games::baghchal::tables::Folder;
 
 /// How many stored values `verify` checks against their moves.

@@ -54,7 +54,11 @@ impl Writer {
         self.write(&[[length, !length, checksum(&bytes)].map(u32::to_le_bytes).as_flattened(), &bytes].concat())
     }
 
+    /// What a full disk has let through is taken back. Half a header would make the file useless for good.
     fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        self.file.write_all(bytes).with_context(|| format!("cannot write {}", self.path.display()))
+        let mut file = &self.file;
+        let written =
+            file.metadata().and_then(|before| file.write_all(bytes).inspect_err(|_| drop(file.set_len(before.len()))));
+        written.with_context(|| format!("cannot write {}", self.path.display()))
     }
 }

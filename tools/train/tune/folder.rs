@@ -1,7 +1,6 @@
 //! A tuner's folder: its checkpoint, its curve and the weights that it found.
 
 use std::fs::{self, File, TryLockError};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -12,6 +11,7 @@ use serde_json::Value;
 use super::curve::Chart;
 use crate::eval::{Network, WeightsFile};
 use crate::tools::arena::folder::difference;
+use crate::tools::files;
 use crate::tools::records::read_text;
 
 const CHECKPOINT: &str = "checkpoint.json";
@@ -108,16 +108,8 @@ impl Folder {
         self.replace(Made::FILE, weights.contents()?)
     }
 
-    /// A kill or a full disk leaves the old file or the new one, never a part.
     fn replace(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<PathBuf> {
-        let (path, draft) = (self.path.join(name), self.path.join(format!(".{name}.part")));
-        let write = || {
-            let mut file = File::create(&draft)?;
-            file.write_all(contents.as_ref())?;
-            file.sync_data()?;
-            fs::rename(&draft, &path)
-        };
-        write().with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(path)
+        let path = self.path.join(name);
+        files::replace(&path, contents.as_ref()).map(|()| path)
     }
 }
