@@ -6,6 +6,8 @@ pub mod baseline;
 mod check;
 mod combined;
 mod files;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod gui;
 mod import;
 mod records;

@@ -3,6 +3,8 @@
 mod book;
 pub(super) mod entrant;
 pub(super) mod folder;
+#[cfg(any(test, fuzzing))]
+pub(super) mod fuzzing;
 pub(super) mod halt;
 pub(super) mod limit;
 mod match_command;

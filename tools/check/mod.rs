@@ -1,5 +1,7 @@
 //! The `check` command.
 
+#[cfg(any(test, fuzzing))]
+pub(super) mod fuzzing;
 mod pattern;
 mod replay;
 mod transcript;

@@ -5,7 +5,7 @@ mod engines;
 mod frame;
 mod page;
 mod report;
-mod saved;
+pub(super) mod saved;
 mod server;
 
 use std::io::Write;

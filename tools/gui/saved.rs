@@ -23,7 +23,7 @@ struct Branch {
     moves: Vec<MoveRecord>,
 }
 
-pub(super) fn prepare(game: Game) -> Result<GameRecord> {
+pub(crate) fn prepare(game: Game) -> Result<GameRecord> {
     let Game { mut record, rules, start, fen, moves: words } = game;
     let opening = record.opening.moves.drain(..).map(|word| MoveRecord { word, ..MoveRecord::default() });
     record.moves = spell(&mut *start.clone(), opening.chain(record.moves))?;

@@ -1,7 +1,9 @@
 //! Tells a text's moves from its titles, headers and remarks, and parts it wherever a game plainly starts or ends.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use super::obx::{Link, Snapshot};
 use super::replay::Verdict;
@@ -102,22 +104,31 @@ pub(super) fn scan(text: &str, registry: &Registry) -> Vec<Sheet> {
 
 /// Plain words count as moves only in a text that is mostly made of them, so that "Black" is else a player.
 fn vocabulary(text: &str, registry: &Registry) -> BTreeSet<String> {
-    const SAMPLE_MOVES: usize = 40;
+    /// By game. Finding them takes longer than reading most texts.
+    static KNOWN: Mutex<BTreeMap<&str, BTreeSet<String>>> = Mutex::new(BTreeMap::new());
     let mut words = BTreeSet::new();
-    for variant in registry.definitions().iter().filter_map(|game| registry.open_default(game.name).ok()) {
-        let mut position = variant.start();
-        for index in 0..SAMPLE_MOVES {
-            let legal = position.legal_moves();
-            words.extend(legal.iter().map(|&action| position.write_move(action)).filter(|word| !has_coordinates(word)));
-            words.extend(('a'..='z').map(String::from).filter(|letter| position.read_word(letter).is_ok()));
-            legal.get(index % legal.len().max(1)).into_iter().for_each(|&action| position.play(action));
-        }
+    for game in registry.definitions() {
+        let find = || registry.open_default(game.name).map(|variant| plain_moves(&*variant)).unwrap_or_default();
+        words.extend(KNOWN.lock().entry(game.name).or_insert_with(find).iter().cloned());
     }
     let sample =
         text.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty()).take(10_000);
     let lead = |word: String| i32::from(words.contains(&word)) - 2 * i32::from(has_coordinates(&word));
     if sample.map(str::to_lowercase).map(lead).sum::<i32>() <= 0 {
         words.clear();
+    }
+    words
+}
+
+/// The words without coordinates that are moves early in a game.
+fn plain_moves(variant: &dyn Variant) -> BTreeSet<String> {
+    const SAMPLE_MOVES: usize = 40;
+    let (mut words, mut position) = (BTreeSet::new(), variant.start());
+    for index in 0..SAMPLE_MOVES {
+        let legal = position.legal_moves();
+        words.extend(legal.iter().map(|&action| position.write_move(action)).filter(|word| !has_coordinates(word)));
+        words.extend(('a'..='z').map(String::from).filter(|letter| position.read_word(letter).is_ok()));
+        legal.get(index % legal.len().max(1)).into_iter().for_each(|&action| position.play(action));
     }
     words
 }

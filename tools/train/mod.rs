@@ -8,6 +8,8 @@ mod pool;
 mod selfplay;
 mod tune;
 
+#[cfg(any(test, fuzzing))]
+pub(super) use data::checksum;
 pub(super) use selfplay::SelfplayArguments;
 pub(super) use tune::{TrainArguments, TuneArguments};
 

@@ -66,7 +66,7 @@ impl Network {
 }
 
 /// Takes eight bytes at a time, since the first search of a game waits for it.
-pub(super) fn checksum(bytes: &[u8]) -> u64 {
+pub(crate) fn checksum(bytes: &[u8]) -> u64 {
     let (words, rest) = bytes.as_chunks();
     let values = words.iter().map(|&word| u64::from_le_bytes(word)).chain(rest.iter().map(|&byte| byte.into()));
     values.fold(bytes.len() as u64, |sum, value| mix(sum ^ value))

@@ -9,6 +9,8 @@ mod inputs;
 #[cfg(test)]
 mod tests;
 
+#[cfg(all(any(test, fuzzing), feature = "tools"))]
+pub(crate) use file::checksum;
 pub(crate) use forward::Accumulator;
 pub(crate) use inputs::{Inputs, Layout, MOST_COUNTS, embedded_network};
 

@@ -8,7 +8,7 @@ use super::{PlayedGame, Ply};
 use crate::game::{MOST_SEATS, Outcome};
 
 /// FNV-1a.
-pub(super) fn checksum(bytes: &[u8]) -> u32 {
+pub(crate) fn checksum(bytes: &[u8]) -> u32 {
     bytes.iter().fold(0x811C_9DC5, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 

@@ -12,6 +12,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+#[cfg(any(test, fuzzing))]
+pub(crate) use coding::checksum;
 pub(super) use reader::Reader;
 pub(super) use writer::Writer;
 

@@ -79,6 +79,9 @@ impl Model {
     pub fn parse(description: &[u8]) -> Result<Self, Damage> {
         let mut fields = Fields(description);
         let classes = fields.array()?;
+        if classes.iter().any(|&class| usize::from(class) >= CLASSES) {
+            return Err(Damage::Malformed);
+        }
         let mut firsts = vec![0; CONTEXTS];
         let mut shares = vec![Share { symbol: ESCAPE, start: 0, size: CERTAIN as u16 }];
         while !fields.0.is_empty() {
