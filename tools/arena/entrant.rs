@@ -85,6 +85,8 @@ fn own_engine() -> PathBuf {
 pub(crate) struct Entrant {
     pub name: String,
     pub program: Program,
+    /// Whether it is the engine beside the tools, whose path differs from machine to machine.
+    pub is_own: bool,
     pub options: BTreeMap<String, String>,
     pub limit: Limit,
 }
@@ -109,7 +111,13 @@ impl Entrant {
             let limit = description
                 .limit
                 .with_context(|| format!("{name} has no limit: give --tc, --movetime, --nodes or --depth"))?;
-            entrants.push(Self { name, program, options: description.options, limit });
+            entrants.push(Self {
+                name,
+                program,
+                is_own: description.cmd.is_none(),
+                options: description.options,
+                limit,
+            });
         }
         Ok(entrants)
     }

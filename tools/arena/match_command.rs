@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::book;
 use super::entrant::Entrant;
 use super::folder::{Folder, Manifest, ManifestEngine};
 use super::halt::{Halt, INTERRUPTED};
@@ -17,8 +16,10 @@ use super::process::TrafficLog;
 use super::runner::{Plan, Runner};
 use super::schedule::{Schedule, Tournament};
 use super::session::{Patience, Session, Venue};
+use super::shards::{Inputs, Job, Merger, Sharing};
 use super::statistics::{Model, Sprt, Verdict};
 use super::summary::Summary;
+use super::{book, match_shards};
 use crate::Registry;
 use crate::tools::records::Rules;
 use crate::tools::warn;
@@ -104,6 +105,9 @@ pub(crate) struct MatchArguments {
     /// Print the summary as JSON
     #[arg(long, help_heading = "Output")]
     json: bool,
+
+    #[command(flatten)]
+    sharing: Sharing,
 }
 
 fn parse_bounds(text: &str) -> Result<(f64, f64)> {
@@ -114,8 +118,14 @@ fn parse_bounds(text: &str) -> Result<(f64, f64)> {
 
 impl MatchArguments {
     pub fn run(&self, registry: &Registry, output: &mut dyn Write) -> Result<ExitCode> {
+        if let Some(path) = self.openings.as_ref().filter(|_| self.sharing.is_on()) {
+            ensure!(path.is_file(), "--openings must name a file that every shard can read, not {}", path.display());
+        }
         let plan = self.plan(registry)?;
-        let folder = self.out.as_ref().map(|path| Folder::open(path, self.game_files)).transpose()?;
+        ensure!(!(self.log && self.sharing.merges()), "a merge has no traffic to --log; give it to one --shard");
+        self.sharing.warn_of_threads(Some(self.concurrency));
+        let out = self.out.as_ref().filter(|_| self.sharing.shard.is_none());
+        let folder = out.map(|path| Folder::open(path, self.game_files)).transpose()?;
         if let Some(folder) = &folder {
             folder.claim(&self.manifest(&plan), self.resume)?;
         }
@@ -126,13 +136,28 @@ impl MatchArguments {
             halt: Halt::on_interrupt(),
             log: self.traffic_log(folder.as_ref())?,
         };
+        if let Some(shard) = &self.sharing.shard {
+            return match_shards::play(registry, &plan, &venue, (&self.job(&plan)?, shard), output);
+        }
         let Some(ids) = roll_call(&venue, &plan.rules)? else { return Ok(INTERRUPTED.into()) };
         let mut runner = Runner::new(registry, &plan, &ids, folder.as_ref())?;
-        runner.run(&venue)?;
-        let summary = Summary::new(&plan, &ids, &runner.tally, venue.halt.is_raised());
-        let text = if self.json { serde_json::to_string(&summary)? + "\n" } else { summary.to_string() };
+        if !self.sharing.merges() {
+            runner.run(&venue)?;
+            return self.report(&Summary::new(&plan, &ids, &runner.tally, venue.halt.is_raised()), output);
+        }
+        let backlog = out.map(|folder| folder.join("shards.pending"));
+        let mut merger = Merger::open(&self.sharing, self.job(&plan)?, backlog, self.resume, &venue.halt)?;
+        let ending = match_shards::merge(&mut runner, &plan, &ids, &mut merger).and_then(|()| {
+            let summary = Summary::new(&plan, &ids, &runner.tally, merger.fell_short());
+            self.report(&summary, &mut *self.sharing.report_to(output))
+        });
+        merger.finish(ending)
+    }
+
+    fn report(&self, summary: &Summary, output: &mut dyn Write) -> Result<ExitCode> {
+        let text = if self.json { serde_json::to_string(summary)? + "\n" } else { summary.to_string() };
         output.write_all(text.as_bytes())?;
-        Ok(ExitCode::from(match summary.sprt.map(|test| test.verdict) {
+        Ok(ExitCode::from(match summary.sprt.as_ref().map(|test| test.verdict) {
             _ if summary.interrupted => INTERRUPTED,
             None | Some(Verdict::Passed) => 0,
             Some(Verdict::Failed) => TEST_FAILED,
@@ -158,6 +183,7 @@ impl MatchArguments {
         let is_timed = entrants.iter().any(|entrant| matches!(entrant.limit, Limit::Clock(_) | Limit::MoveTime(_)));
         if let Ok(cores) = std::thread::available_parallelism()
             && is_timed
+            && !self.sharing.is_on()
             && concurrency > cores.get()
         {
             warn(format_args!("{concurrency} timed games at once on {cores} cores will rob the engines of time"));
@@ -174,9 +200,21 @@ impl MatchArguments {
         Ok(Some(TrafficLog::new(sink)))
     }
 
+    fn job(&self, plan: &Plan) -> Result<Job> {
+        let (mut inputs, mut recipe) = (Inputs::new(&plan.rules)?, serde_json::to_value(self.manifest(plan))?);
+        self.openings.iter().for_each(|path| inputs.add_file(path));
+        for (index, entrant) in plan.entrants.iter().enumerate() {
+            inputs.add_entrant(entrant)?;
+            if entrant.is_own {
+                recipe["engines"][index]["cmd"].take();
+            }
+        }
+        Job::new("match", recipe, inputs)
+    }
+
     fn manifest<'a>(&self, plan: &'a Plan) -> Manifest<'a> {
         let engine = |entrant: &'a Entrant| {
-            let Entrant { name, program, options, limit } = entrant;
+            let Entrant { name, program, options, limit, .. } = entrant;
             ManifestEngine { name, program, options, limit: limit.to_string() }
         };
         Manifest {

@@ -9,7 +9,7 @@ use super::screen::Screen;
 use crate::Registry;
 use crate::game::{Random, mix};
 use crate::games::Position;
-use crate::tools::records::{GameRecord, Opening, Rules};
+use crate::tools::records::{Opening, Rules};
 use crate::tools::warn;
 
 /// Candidates that are judged before the most even of them will do.
@@ -84,8 +84,18 @@ impl<'a> Openings<'a> {
         })
     }
 
-    pub fn remember(&mut self, round: usize, record: &GameRecord) {
-        self.recorded.entry(round).or_insert_with(|| (record.spec.clone(), record.opening.clone()));
+    /// For a shard, whose merge gives them.
+    pub fn without_warnings(self) -> Self {
+        Self { has_repeated: true, ..self }
+    }
+
+    pub fn remember(&mut self, round: usize, spec: String, opening: Opening) {
+        self.recorded.entry(round).or_insert((spec, opening));
+    }
+
+    /// Only for openings that come from a book or are remembered, since a drawn one depends on those before it.
+    pub fn skip_to(&mut self, round: usize) {
+        self.next_round = round;
     }
 
     /// Rounds must be asked for in order.

@@ -47,12 +47,11 @@ type Played = Result<Option<GameRecord>>;
 pub(crate) struct Runner<'a> {
     plan: &'a Plan,
     folder: Option<&'a Folder>,
-    openings: Openings<'a>,
+    pub openings: Openings<'a>,
     pub tally: Tally,
     finished: AHashSet<usize>,
-    /// The rotation of each game in play.
-    running: AHashMap<usize, usize>,
-    next_game: usize,
+    /// Every game before this one is recorded.
+    first_missing: usize,
 }
 
 impl<'a> Runner<'a> {
@@ -64,8 +63,7 @@ impl<'a> Runner<'a> {
             openings: Openings::new(registry, &plan.rules, &plan.openings, plan.seed)?,
             tally: Tally::new(&plan.schedule, plan.entrants.len()),
             finished: AHashSet::new(),
-            running: AHashMap::new(),
-            next_game: 0,
+            first_missing: 0,
         };
         if let Some(folder) = folder {
             folder.read_games(|record| runner.take_up(record, ids))?;
@@ -75,11 +73,8 @@ impl<'a> Runner<'a> {
 
     fn take_up(&mut self, record: &GameRecord, ids: &[String]) -> Result<()> {
         let fixture = self.count(record)?;
-        for (&entrant, Participant { name, id, .. }) in fixture.seating.iter().zip(&record.players) {
-            let now = &ids[entrant];
-            ensure!(id == now, "this is another match: {name} was {} and is now {}", quoted(id), quoted(now));
-        }
-        self.openings.remember(fixture.round, record);
+        check_ids(&fixture, record, ids)?;
+        self.openings.remember(fixture.round, record.spec.clone(), record.opening.clone());
         Ok(())
     }
 
@@ -104,41 +99,51 @@ impl<'a> Runner<'a> {
 
     fn direct(&mut self, venue: &Venue, jobs: &Sender<Job>, results: &Receiver<(usize, Played)>) -> Result<()> {
         let mut progress = Progress::new(self.tally.games, self.plan.games);
-        loop {
-            while self.running.len() < self.plan.concurrency
+        let (mut next_game, mut running, mut early) = (0, 0, AHashMap::new());
+        while self.first_missing().is_some() {
+            while running < self.plan.concurrency
                 && !venue.halt.is_raised()
-                && let Some(fixture) = self.next_fixture()
+                && let Some(game) =
+                    (next_game..self.plan.games.unwrap_or(usize::MAX)).find(|game| !self.finished.contains(game))
             {
+                let fixture = self.plan.schedule.fixture(game);
                 let start = self.openings.of_round(fixture.round)?;
-                self.running.insert(fixture.game, fixture.rotation);
                 jobs.send((fixture, start)).map_err(|_| anyhow!("the referees have stopped"))?;
+                (next_game, running) = (game + 1, running + 1);
             }
-            if self.running.is_empty() {
-                return Ok(());
+            if running == 0 {
+                break;
             }
             let (game, played) = results.recv()?;
-            self.running.remove(&game);
-            if let Some(record) = played? {
-                self.folder.map_or(Ok(()), |folder| folder.append(&record))?;
-                self.count(&record)?;
-                progress.add(&record, || self.running_score());
+            running -= 1;
+            let Some(record) = played? else { continue };
+            if self.plan.sprt.is_none() {
+                self.record(&record, &mut progress)?;
+                continue;
+            }
+            // A test takes the games in order, so that where it stops does not depend on which ended first.
+            early.insert(game, record);
+            while let Some(record) = self.first_missing().and_then(|fixture| early.remove(&fixture.game)) {
+                self.record(&record, &mut progress)?;
             }
         }
+        Ok(())
     }
 
-    /// Once the test has decided, only rotations that have begun are played. So the verdict rests on every recorded
-    /// game, and if those last games undo it, the match goes on.
-    fn next_fixture(&mut self) -> Option<Fixture> {
-        let game =
-            (self.next_game..self.plan.games.unwrap_or(usize::MAX)).find(|game| !self.finished.contains(game))?;
-        let fixture = self.plan.schedule.fixture(game);
-        let has_begun =
-            self.tally.has_begun(fixture.rotation) || self.running.values().any(|&other| other == fixture.rotation);
-        if !has_begun && self.plan.test(&self.tally).is_some_and(|test| test.verdict != Verdict::Undecided) {
-            return None;
-        }
-        self.next_game = game + 1;
-        Some(fixture)
+    /// The first game that is not recorded, unless the match is over. A test ends it only between rotations.
+    pub fn first_missing(&mut self) -> Option<Fixture> {
+        self.first_missing =
+            (self.first_missing..self.plan.games.unwrap_or(usize::MAX)).find(|game| !self.finished.contains(game))?;
+        let fixture = self.plan.schedule.fixture(self.first_missing);
+        let is_decided = || self.plan.test(&self.tally).is_some_and(|test| test.verdict != Verdict::Undecided);
+        (self.tally.has_begun(fixture.rotation) || !is_decided()).then_some(fixture)
+    }
+
+    pub fn record(&mut self, record: &GameRecord, progress: &mut Progress) -> Result<()> {
+        self.count(record)?;
+        self.folder.map_or(Ok(()), |folder| folder.append(record))?;
+        progress.add(record, || self.running_score());
+        Ok(())
     }
 
     fn count(&mut self, record: &GameRecord) -> Result<Fixture> {
@@ -147,6 +152,8 @@ impl<'a> Runner<'a> {
         let fixture = self.plan.schedule.fixture(number - 1);
         let names = fixture.seating.iter().map(|&entrant| &self.plan.entrants[entrant].name);
         ensure!(names.eq(record.players.iter().map(|player| &player.name)), "game {number} is from another match");
+        let is_seat = |seat: &usize| (1..=fixture.seating.len()).contains(seat);
+        ensure!(ending.winner.iter().chain(&ending.offender).all(is_seat), "game {number} names a seat that it lacks");
         ensure!(self.finished.insert(fixture.game), "game {number} is there twice");
         self.tally.add(&self.plan.schedule, &fixture, record, ending);
         Ok(fixture)
@@ -156,6 +163,15 @@ impl<'a> Runner<'a> {
         let llr = self.plan.test(&self.tally).map(|test| format!(", LLR {:.2}", test.llr));
         format!("{}{}", Strength::of(&self.tally.standings[0]), llr.unwrap_or_default())
     }
+}
+
+/// `ids` are what the entrants call themselves now.
+pub(super) fn check_ids(fixture: &Fixture, record: &GameRecord, ids: &[String]) -> Result<()> {
+    for (&entrant, Participant { name, id, .. }) in fixture.seating.iter().zip(&record.players) {
+        let now = &ids[entrant];
+        ensure!(id == now, "this is another match: {name} was {} and is now {}", quoted(id), quoted(now));
+    }
+    Ok(())
 }
 
 fn work(venue: &Venue, jobs: &Receiver<Job>, results: &Sender<(usize, Played)>) {

@@ -1,9 +1,11 @@
 //! The `selfplay` command.
 
 mod join;
+mod shards;
 mod summary;
 
 use std::io::Write;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -19,6 +21,7 @@ use crate::Registry;
 use crate::tools::arena::folder::difference;
 use crate::tools::arena::halt::INTERRUPTED;
 use crate::tools::arena::progress::Progress;
+use crate::tools::arena::shards::Sharing;
 use crate::tools::records::Rules;
 
 /// Keeps the sum of a shard's first game and its length within a number.
@@ -31,6 +34,8 @@ pub(crate) struct SelfplayArguments {
     action: Option<Action>,
     #[command(flatten)]
     play: Option<PlayArguments>,
+    #[command(flatten)]
+    sharing: Sharing,
 }
 
 #[derive(clap::Subcommand)]
@@ -84,7 +89,7 @@ impl SelfplayArguments {
         match (&self.action, &self.play) {
             (Some(Action::Join(arguments)), _) => arguments.run(output),
             (Some(Action::Stats(arguments)), _) => arguments.run(registry, output),
-            (None, Some(arguments)) => arguments.run(registry, output),
+            (None, Some(arguments)) => arguments.run(registry, &self.sharing, output),
             (None, None) => bail!("give --game and --out"),
         }
     }
@@ -101,21 +106,43 @@ struct Recipe<'a> {
 }
 
 impl PlayArguments {
-    fn run(&self, registry: &Registry, output: &mut dyn Write) -> Result<ExitCode> {
+    fn run(&self, registry: &Registry, sharing: &Sharing, output: &mut dyn Write) -> Result<ExitCode> {
         let recipe = self.recipe(registry)?;
+        sharing.warn_of_threads(self.threads);
+        if let Some(shard) = &sharing.shard {
+            return self.play_shard(&recipe, shard, output);
+        }
+        if sharing.merges() {
+            return self.merge(&recipe, sharing, output);
+        }
         let pool = Pool::new(self.threads);
+        let (mut writer, played) = self.open(&recipe)?;
+        self.fill(&mut writer, played, output, |numbers, append| {
+            pool.run(numbers, |table, number| recipe.play(table, number), append)
+        })
+    }
+
+    /// The file, ready for more games, and how many it holds.
+    fn open(&self, recipe: &Recipe) -> Result<(Writer, u64)> {
         let mut writer = Writer::open(&self.out)?;
-        let mut played = self.claim(&mut writer, &recipe.header())?;
+        let played = self.claim(&mut writer, &recipe.header())?;
+        Ok((writer, played))
+    }
+
+    /// Appends the games that the file lacks. `supply` hands them over in order, and returns whether it finished.
+    fn fill(
+        &self,
+        writer: &mut Writer,
+        mut played: u64,
+        output: &mut dyn Write,
+        supply: impl FnOnce(Range<u64>, &mut dyn FnMut(PlayedGame) -> Result<()>) -> Result<bool>,
+    ) -> Result<ExitCode> {
         let mut progress = Progress::new(played as usize, Some(self.games as usize));
-        let finished = pool.run(
-            self.first + played..self.first + self.games,
-            |table, number| recipe.play(table, number),
-            |game| {
-                played += 1;
-                progress.advance(|| "games played".to_owned());
-                writer.append(&game)
-            },
-        )?;
+        let finished = supply(self.first + played..self.first + self.games, &mut |game| {
+            played += 1;
+            progress.advance(|| "games played".to_owned());
+            writer.append(&game)
+        })?;
         drop(progress);
         let hint = if finished { "" } else { "; add --resume to go on" };
         writeln!(output, "{played} games in {}{hint}", self.out.display())?;
@@ -134,7 +161,6 @@ impl PlayArguments {
         Ok(Recipe { registry, rules, player, opponent, opening_moves, seed: self.seed })
     }
 
-    /// Makes the file ready for more games, and returns how many it holds.
     fn claim(&self, writer: &mut Writer, header: &Header) -> Result<u64> {
         let file = self.out.display();
         if writer.is_empty()? {

@@ -1,12 +1,15 @@
 //! Simultaneous perturbation stochastic approximation: nudge every search parameter at once, let the two opposite
 //! guesses play each other, and move toward the winner.
 
+mod shards;
+
 use std::io::Write;
 use std::ops::RangeInclusive;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
+use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use super::{Chart, MOST_STEPS, Method, Shared, Subject, parse_rate};
@@ -14,6 +17,7 @@ use crate::Registry;
 use crate::eval::WeightsFile;
 use crate::game::{Parameters, Random, choose};
 use crate::search::Searcher;
+use crate::tools::arena::shards::{Merger, Sharing};
 use crate::tools::records::Rules;
 use crate::tools::train::contestant::{Contestant, read_words};
 use crate::tools::train::play::{self, Table, fraction};
@@ -50,6 +54,8 @@ pub(super) struct Arguments {
     rate: f32,
     #[command(flatten)]
     shared: Shared,
+    #[command(flatten)]
+    sharing: Sharing,
 }
 
 impl Arguments {
@@ -61,7 +67,14 @@ impl Arguments {
         let is_tunable = matches!(player.settings.searcher, Searcher::AlphaBeta | Searcher::BestReply);
         ensure!(is_tunable, "the parameters are those of alpha-beta; add option.Search=alphabeta to --player");
         let knobs = knobs(player.settings.parameters, &self.parameters)?;
-        let method = Spsa { arguments: self, registry, subject: &subject, player, knobs };
+        let method = Spsa { arguments: self, registry, subject: &subject, player, knobs, merger: Mutex::new(None) };
+        self.sharing.warn_of_threads(self.shared.threads);
+        if let Some(shard) = &self.sharing.shard {
+            return method.play_shard(shard, output);
+        }
+        if self.sharing.merges() {
+            return method.merge(output);
+        }
         self.shared.tune(&method, &subject, self.iterations, &Pool::new(self.shared.threads), output)
     }
 }
@@ -119,6 +132,7 @@ struct Spsa<'a> {
     subject: &'a Subject,
     player: Contestant,
     knobs: Vec<Knob>,
+    merger: Mutex<Option<Merger<shards::Rotation>>>,
 }
 
 impl Spsa<'_> {
@@ -138,6 +152,31 @@ impl Spsa<'_> {
         let mut guess = self.player.clone();
         guess.settings.parameters = self.file(values).adjust(guess.settings.parameters);
         guess
+    }
+
+    /// An iteration's nudges, and the guesses along and against them.
+    fn guesses(&self, values: &[f32], iteration: u64) -> (Vec<f32>, [Contestant; 2]) {
+        let random = &mut play::stream(self.arguments.shared.seed, &[iteration]);
+        let nudges = nudges(&self.knobs, iteration, random);
+        let guesses = [1.0, -1.0].map(|sign| self.guess(values, &nudges, sign, random.clone()));
+        (nudges, guesses)
+    }
+
+    /// The rotations in an iteration.
+    fn rounds(&self) -> u64 {
+        u64::from(self.arguments.games).div_ceil(self.subject.rules.variant.start().seats() as u64)
+    }
+
+    /// Plays a rotation, and returns how far the first guess is ahead.
+    fn lead(&self, table: &mut Table, guesses: &[Contestant; 2], iteration: u64, round: u64) -> Result<f32> {
+        let (rules, random) = (&self.subject.rules, &mut play::stream(self.arguments.shared.seed, &[iteration, round]));
+        let start = play::opening(self.registry, rules, play::usual_opening_moves(rules), random)?;
+        // With more than two seats one guess sits alone, so they take turns at that.
+        let alone = ((iteration + round) % 2) as usize;
+        let results = table.rotate(&start, &guesses[alone], &guesses[1 - alone])?;
+        let others = results.len() as f64 - 1.0;
+        let lead: f64 = results.iter().map(|&result| [-1.0, 0.0, others][(2.0 * result) as usize]).sum();
+        Ok([lead, -lead][alone] as f32)
     }
 }
 
@@ -160,23 +199,13 @@ impl Method for Spsa<'_> {
     }
 
     fn step(&self, values: &mut Vec<f32>, iteration: u64, pool: &Pool) -> Result<Option<Vec<f32>>> {
-        let (rules, seed) = (&self.subject.rules, self.arguments.shared.seed);
-        let random = &mut play::stream(seed, &[iteration]);
-        let nudges = nudges(&self.knobs, iteration, random);
-        let guesses = [1.0, -1.0].map(|sign| self.guess(values, &nudges, sign, random.clone()));
-        let seats = rules.variant.start().seats();
-        let rotation = |table: &mut Table, round: u64| {
-            let random = &mut play::stream(seed, &[iteration, round]);
-            let start = play::opening(self.registry, rules, play::usual_opening_moves(rules), random)?;
-            // With more than two seats one guess sits alone, so they take turns at that.
-            let alone = ((iteration + round) % 2) as usize;
-            let results = table.rotate(&start, &guesses[alone], &guesses[1 - alone])?;
-            let lead: f64 =
-                results.iter().map(|&result| [-1.0, 0.0, seats as f64 - 1.0][(2.0 * result) as usize]).sum();
-            Ok([lead, -lead][alone] as f32)
+        let (nudges, guesses) = self.guesses(values, iteration);
+        let leads = if self.arguments.sharing.merges() {
+            self.merged_leads(values, iteration, pool)?
+        } else {
+            pool.map(0..self.rounds(), |table, round| self.lead(table, &guesses, iteration, round))?
         };
-        let rounds = u64::from(self.arguments.games).div_ceil(seats as u64);
-        let Some(leads) = pool.map(0..rounds, rotation)? else { return Ok(None) };
+        let Some(leads) = leads else { return Ok(None) };
         follow(&self.knobs, values, &nudges, iteration, self.arguments.rate * leads.iter().sum::<f32>());
         Ok(Some(self.knobs.iter().zip(values).map(|(knob, value)| (*value - knob.start) / knob.nudge).collect()))
     }
