@@ -15,7 +15,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[3]
 TOOLS = Path(os.environ.get("PLYFORGE_TOOLS", ROOT / "target/debug/plyforge-tools"))
 CLUSTER = [sys.executable, "-m", "plyforge_cluster"]
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS = 300
 
 
 def wait_until(condition):

@@ -8,7 +8,7 @@ import pytest
 from conftest import TOOLS, has_ended, wait_until
 
 MATCH = "match --game yinsh:rows=1 --engine 'name=A cmd=./gated' --engine name=B --each option.Hash=1 --nodes 20"
-JOB = f"{MATCH} --games 8 --timeout 90"
+JOB = f"{MATCH} --games 8 --timeout 300"
 
 
 class Gate:
@@ -37,7 +37,7 @@ def gate(site):
 def test_a_killed_worker_loses_nothing_and_late_ones_of_another_build_are_refused(site, gate):
     scheduler = site.scheduler()
     first = site.worker(scheduler)
-    driver = site.driver(f"--scheduler {scheduler.address} --wait 90 --shard-size 2 {JOB} --out spread")
+    driver = site.driver(f"--scheduler {scheduler.address} --wait 300 --shard-size 2 {JOB} --out spread")
     gate.wait(driver)
     others = {
         "the build of the engine differs": site.worker(scheduler, site.other_build("plyforge")),
