@@ -1,5 +1,6 @@
 //! What a game is: its rules, its notation, and the hints that it gives a search.
 
+mod bits;
 pub(crate) mod cpu;
 mod error;
 mod hints;
@@ -12,6 +13,7 @@ pub(crate) mod text;
 
 use std::fmt::Debug;
 
+pub(crate) use bits::ones;
 pub(crate) use cpu::{Cpu, Portable, dispatch};
 pub(crate) use error::{InputError, choose, quoted, refuse};
 pub(crate) use hints::{HISTORY_SLOTS, Hints, Parameters};

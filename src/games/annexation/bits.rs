@@ -2,6 +2,8 @@
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
 
+pub(super) use crate::game::ones;
+
 const BLOCK_WORDS: usize = 4;
 
 /// A set of up to `256 * BLOCKS` regions. At most 16 blocks, so one word can index all words.
@@ -128,16 +130,4 @@ impl<const BLOCKS: usize> Not for Bits<BLOCKS> {
         }
         self
     }
-}
-
-/// The places of a word's set bits, lowest first.
-#[inline(always)]
-pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        (word != 0).then(|| {
-            let place = word.trailing_zeros() as usize;
-            word &= word - 1;
-            place
-        })
-    })
 }

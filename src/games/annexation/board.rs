@@ -164,7 +164,7 @@ impl<const BLOCKS: usize> Game for Annexation<BLOCKS> {
 
     #[inline(always)]
     fn moves<C: Cpu>(&self, _cpu: C, state: &Self::State, mut visit: impl FnMut(Move)) {
-        for colour in ones(self.legal_colours(state).into()) {
+        for colour in ones(u64::from(self.legal_colours(state))) {
             visit(Move(colour as u16));
         }
     }

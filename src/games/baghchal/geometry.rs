@@ -1,6 +1,7 @@
 //! The 25 points and their lines. A set of points has bit `5 * rank + file` for each, so a1 is bit 0.
 
 use crate::game::cpu::{Cpu, Words};
+pub(super) use crate::game::ones as each_point;
 
 pub(super) const POINTS: u32 = (1 << 25) - 1;
 
@@ -42,15 +43,6 @@ const LINE_STARTS: [u64; 4] = {
     }
     starts
 };
-
-#[inline(always)]
-pub(super) fn each_point(mut points: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let point = (points != 0).then(|| points.trailing_zeros() as usize % 32);
-        points &= points.wrapping_sub(1);
-        point
-    })
-}
 
 /// Moves sets of points along all four axes at once, one axis to a word.
 #[derive(Clone, Copy)]

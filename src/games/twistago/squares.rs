@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::game::ones;
+
 /// One bit for each square. Squares are numbered along the ranks, from the lower left, and points off the board are skipped.
 pub(super) type Squares = u128;
 
@@ -16,14 +18,8 @@ pub(super) const fn bit(square: u8) -> Squares {
 
 /// The numbers of the set bits, lowest first.
 #[inline(always)]
-pub(super) fn members(mut set: u128) -> impl Iterator<Item = u8> {
-    std::iter::from_fn(move || {
-        (set != 0).then(|| {
-            let lowest = set.trailing_zeros() as u8;
-            set &= set - 1;
-            lowest
-        })
-    })
+pub(super) fn members(set: u128) -> impl Iterator<Item = u8> {
+    ones(set).map(|place| place as u8)
 }
 
 /// A point of the grid, counted from zero at `a1`.

@@ -2,6 +2,8 @@
 //!
 //! The unused bits surround the board, so no single step from a point wraps round to another.
 
+pub(super) use crate::game::ones as each_point;
+
 pub(super) type Points = u128;
 
 /// The lowest and highest number in each column.
@@ -104,15 +106,6 @@ pub(super) fn only(point: usize) -> Points {
 #[inline(always)]
 pub(super) fn size(points: Points) -> i32 {
     points.count_ones() as i32
-}
-
-#[inline(always)]
-pub(super) fn each_point(mut points: Points) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let point = (points != 0).then(|| points.trailing_zeros() as usize % 128);
-        points &= points.wrapping_sub(1);
-        point
-    })
 }
 
 pub(super) fn point_name(point: usize) -> String {

@@ -91,7 +91,7 @@ impl<'a, M: Map, C: Cpu> Search<'a, M, C> {
     #[inline(always)]
     fn expand(&mut self, node: &Node<M>, need: i32) -> i32 {
         let (first, mut best) = (self.children.len(), i32::from(i16::MIN));
-        for colour in ones(node.moves(self.map, self.rules).into()) {
+        for colour in ones(u64::from(node.moves(self.map, self.rules))) {
             let (node, gain) = node.play(self.map, self.rules, colour as u8);
             let (lower, upper) = node.bounds(self.map);
             match decided(gain - upper, gain - lower, need) {
@@ -142,7 +142,7 @@ impl<'a, M: Map, C: Cpu> Search<'a, M, C> {
     /// The moves of `node`, the most promising first, and of equals the one that takes most.
     fn candidates_of(&self, node: &Node<M>) -> Vec<Candidate> {
         let mut ranked = Vec::new();
-        for colour in ones(node.moves(self.map, self.rules).into()) {
+        for colour in ones(u64::from(node.moves(self.map, self.rules))) {
             let (child, gain) = node.play(self.map, self.rules, colour as u8);
             let (lower, upper) = child.bounds(self.map);
             let candidate = Candidate { colour: colour as u8, lower: gain - upper, upper: gain - lower };

@@ -26,7 +26,7 @@ impl Painter<'_> {
         for cell in (0..STIRRING_SWEEPS).flat_map(|_| 0..self.layout.cell_count()) {
             let open = self.open_colours(cell);
             let choice = self.random.below(open.count_ones() as usize);
-            self.cells[cell] = ones(open.into()).nth(choice).map_or(self.cells[cell], |colour| colour as u8);
+            self.cells[cell] = ones(u64::from(open)).nth(choice).map_or(self.cells[cell], |colour| colour as u8);
         }
         true
     }
@@ -58,7 +58,7 @@ impl Painter<'_> {
     fn free_a_colour(&mut self, cell: usize) -> Option<u8> {
         let layout = self.layout;
         for _ in 0..MOST_SWAPS {
-            if let Some(colour) = ones(self.open_colours(cell).into()).next() {
+            if let Some(colour) = ones(u64::from(self.open_colours(cell))).next() {
                 return Some(colour as u8);
             }
             // Swaps at the neighbours alone can go round in a circle, so some start a step further out.

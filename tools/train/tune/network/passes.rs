@@ -6,7 +6,7 @@ use super::lessons::Lessons;
 use super::model::{Model, Shape};
 use crate::eval::Layout;
 use crate::eval::network::{INPUT_UNIT, MOST_COUNTS, NEURON_CEILING, NEURONS, PRODUCTS, SUMS};
-use crate::game::{Cpu, dispatch};
+use crate::game::{Cpu, dispatch, ones};
 
 const SUM_CEILING: f32 = 1.0 - 1.0 / INPUT_UNIT as f32;
 
@@ -60,11 +60,7 @@ impl Batch {
 
     fn add(&mut self, words: &[u64], counts: &[i16], head: usize, target: f32, symmetry: usize) {
         for (&word, images) in words.iter().zip(self.images[symmetry].as_chunks::<64>().0) {
-            let mut left = word;
-            while left != 0 {
-                self.rows.push(images[left.trailing_zeros() as usize]);
-                left &= left - 1;
-            }
+            self.rows.extend(ones(word).map(|bit| images[bit]));
         }
         self.rows.push(self.shape.bits as u16);
         let mut example = Example { end: self.rows.len(), counts: [0.0; MOST_COUNTS], head, target };
