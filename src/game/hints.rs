@@ -20,8 +20,8 @@ pub(crate) trait Hints: Game {
         Parameters::PLAIN
     }
 
-    /// Guesses how good each move of `state` is for the seat that makes it, from -4,000 to 4,000. History adds up
-    /// to 1,024 either way. A move of [`Parameters::URGENT`] or more is never reduced or pruned.
+    /// Guesses how good each move of `state` is for the seat that makes it, from -4,000 to 4,000. History adds about
+    /// 1,000 either way. A move of [`Parameters::URGENT`] or more is never reduced or pruned.
     #[inline(always)]
     fn ranking<C: Cpu>(&self, _cpu: C, _state: &Self::State) -> impl Fn(Move) -> i32 {
         |_| 0
@@ -111,6 +111,15 @@ parameters! {
     reduction_base: 0..=300,
     /// How many moves are searched in full before reductions begin.
     full_moves: 0..=32,
+    /// A reduction grows by a turn for each time that the move's evaluation lies this far below alpha, and shrinks
+    /// likewise above it.
+    shortfall_step: 0..=2000,
+    /// The turns taken off the first search of each follow-up that ends a turn, but the first in the order.
+    follow_up_reduction: 0..=6,
+    /// In hundredths: how much a move's history in reply to the last move counts beside its history anywhere.
+    reply_weight: 0..=200,
+    /// In hundredths: how much more of the clock a move gets than its even share.
+    extra_time: 0..=300,
     /// The turns saved by the search after a skipped turn.
     null_reduction: 0..=6,
     /// From this depth on, a position that the table has no move for is searched a turn less.

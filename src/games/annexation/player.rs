@@ -38,10 +38,23 @@ impl<const BLOCKS: usize> Player for Annexation<BLOCKS> {
 impl<const BLOCKS: usize> Hints for Annexation<BLOCKS> {
     const HAS_SLOW_EVALUATION: bool = true;
 
-    /// The evaluation already looks far ahead, so a position above beta seldom falls back. Reducing late moves gained
-    /// nothing on top of that.
+    /// The evaluation already looks far ahead, so a position above beta seldom falls back. Reductions were measured
+    /// with two seats only.
     fn parameters(&self) -> Parameters {
-        Parameters { aspiration: 80, standing_depth: 8, standing_margin: 50, ..Parameters::PLAIN }
+        let wide = Parameters { aspiration: 80, standing_depth: 8, standing_margin: 50, ..Parameters::PLAIN };
+        if self.seats() > 2 {
+            return wide;
+        }
+        Parameters {
+            aspiration: 30,
+            late_move_depth: 3,
+            late_move_count: 1,
+            reduction: 40,
+            reduction_base: 50,
+            full_moves: 1,
+            shortfall_step: 60,
+            ..wide
+        }
     }
 
     /// By the move's share of all that the seat could take.

@@ -15,11 +15,13 @@ impl Hints for BaghChal {
         Parameters {
             aspiration: 30,
             quiescence: 1,
-            standing_depth: 4,
-            standing_margin: 90,
+            standing_depth: 8,
+            standing_margin: 70,
             reduction: 45,
             reduction_base: 40,
             full_moves: 2,
+            shortfall_step: 30,
+            reply_weight: 100,
             ..Parameters::PLAIN
         }
     }

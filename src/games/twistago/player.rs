@@ -16,6 +16,17 @@ use crate::search::{Level, Plan, Player, Searcher};
 const NORMAL_WIDTH: i32 = 4;
 const HARD_NODES: u64 = 200_000;
 
+/// For Hard, and for more than two seats.
+const WIDE_SEARCH: Parameters = Parameters {
+    aspiration: 25,
+    standing_depth: 4,
+    standing_margin: 50,
+    reduction: 55,
+    reduction_base: 50,
+    full_moves: 2,
+    ..Parameters::PLAIN
+};
+
 impl Player for Twistago {
     const NAME: &'static str = "twistago";
 
@@ -32,9 +43,12 @@ impl Player for Twistago {
                 parameters: Some(Parameters { width: NORMAL_WIDTH, ..Parameters::PLAIN }),
                 ..Plan::classic(SHORTCUT.name, self.seats() as u32 + 1)
             },
-            Level::Hard => {
-                Plan { evaluation: Some(TUNED.name), nodes: Some(HARD_NODES), ..Plan::of(Searcher::AlphaBeta) }
-            }
+            Level::Hard => Plan {
+                evaluation: Some(TUNED.name),
+                nodes: Some(HARD_NODES),
+                parameters: Some(WIDE_SEARCH),
+                ..Plan::of(Searcher::AlphaBeta)
+            },
             Level::Max if self.seats() == 4 => Plan::of(Searcher::BestReply),
             Level::Max => Plan::of(Searcher::AlphaBeta),
         }
@@ -65,14 +79,18 @@ impl Features for Twistago {
 
 impl Hints for Twistago {
     fn parameters(&self) -> Parameters {
+        if self.seats() > 2 {
+            return WIDE_SEARCH;
+        }
         Parameters {
-            aspiration: 25,
-            standing_depth: 4,
-            standing_margin: 50,
-            reduction: 55,
-            reduction_base: 50,
-            full_moves: 2,
-            ..Parameters::PLAIN
+            aspiration: 15,
+            standing_depth: 6,
+            standing_margin: 25,
+            late_move_depth: 6,
+            late_move_count: 4,
+            shortfall_step: 22,
+            reply_weight: 100,
+            ..WIDE_SEARCH
         }
     }
 

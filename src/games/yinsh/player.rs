@@ -11,6 +11,22 @@ use crate::search::{Level, Line, Memory, Plan, Player, Searcher, Task};
 
 const CLASSIC: usize = 1;
 
+/// A level limited by depth would grow weaker with each sharper reduction, so it keeps a search of its own.
+const HARD_SEARCH: Parameters = Parameters {
+    aspiration: 20,
+    sorting_depth: 3,
+    standing_depth: 5,
+    standing_margin: 45,
+    futility_depth: 2,
+    futility_margin: 110,
+    late_move_depth: 4,
+    late_move_count: 8,
+    reduction: 50,
+    reduction_base: 70,
+    full_moves: 2,
+    ..Parameters::PLAIN
+};
+
 impl Features for Yinsh {
     const EVALUATIONS: &'static [Evaluation] = &[tuned::EVALUATION, classic::EVALUATION];
     const NETWORK: Option<&'static Layout> = Some(&network::LAYOUT);
@@ -36,21 +52,13 @@ impl Hints for Yinsh {
 
     fn parameters(&self) -> Parameters {
         Parameters {
-            aspiration: 20,
-            quiescence: 0,
-            sorting_depth: 3,
-            standing_depth: 5,
-            standing_margin: 45,
-            futility_depth: 2,
-            futility_margin: 110,
-            late_move_depth: 4,
-            late_move_count: 8,
-            reduction: 50,
-            reduction_base: 70,
-            full_moves: 2,
-            null_reduction: 0,
-            unknown_depth: 0,
-            width: 0,
+            sorting_depth: 6,
+            standing_margin: 30,
+            shortfall_step: 35,
+            follow_up_reduction: 2,
+            reply_weight: 100,
+            null_reduction: 2,
+            ..HARD_SEARCH
         }
     }
 
@@ -145,7 +153,7 @@ impl Player for Yinsh {
         match level {
             Level::Random | Level::Easy => Plan::classic("classic", 1),
             Level::Medium => Plan::classic("classic", 3),
-            Level::Hard => Plan { evaluation: Some("tuned"), depth: Some(5), ..Plan::of(Searcher::AlphaBeta) },
+            Level::Hard => Plan { parameters: Some(HARD_SEARCH), ..Plan::classic("tuned", 5) },
             Level::Max => Plan::of(Searcher::AlphaBeta),
         }
     }

@@ -35,6 +35,7 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
                 break;
             }
             let next = self.make(state, action);
+            self.played[ply + 1] = action;
             let window = Window { alpha: window.alpha.max(best_score), ..window };
             let score = self.descend(side, &next, depth - 1, ply + 1, window);
             best_score = best_score.max(score);

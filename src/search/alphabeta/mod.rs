@@ -5,6 +5,8 @@
 //! on, is the `minimax`, `greedy` and `bestreply` searchers.
 
 mod deepening;
+mod evaluations;
+mod history;
 mod horizon;
 mod node;
 mod ordering;
@@ -17,6 +19,7 @@ use super::table::Table;
 use super::{Level, Line, Memory, Meter, Player, Searcher, Task};
 use crate::eval::Judge;
 use crate::game::{Cpu, Move, Parameters, Seat, dispatch, mix};
+use evaluations::Evaluations;
 use ordering::Ordering;
 
 pub(super) fn search<G: Player>(task: &Task<G>, memory: &mut Memory) -> Vec<Line> {
@@ -71,13 +74,14 @@ impl Mode {
 /// What a thread keeps between searches: what it learned about moves, and buffers.
 struct Scratch {
     ordering: Ordering,
+    evaluations: Evaluations,
     /// The best line found from each ply.
     lines: Vec<Vec<Move>>,
 }
 
 impl Scratch {
     fn new() -> Self {
-        Self { ordering: Ordering::new(), lines: vec![Vec::new(); MOST_PLIES + 2] }
+        Self { ordering: Ordering::new(), evaluations: Evaluations::new(), lines: vec![Vec::new(); MOST_PLIES + 2] }
     }
 }
 
@@ -115,7 +119,10 @@ struct Worker<'a, G: Player, C> {
     meter: Meter<'a>,
     path: Path,
     ordering: &'a mut Ordering,
+    evaluations: &'a mut Evaluations,
     lines: &'a mut [Vec<Move>],
+    /// The move that led to each ply.
+    played: [Move; MOST_PLIES + 2],
     /// In a best-reply search, whether the opponents have used up their one free choice on the way to each ply.
     strayed: [bool; MOST_PLIES + 2],
     /// Grows whenever a score rests on anything but finished games. A subtree that leaves it alone is a proof.
@@ -137,7 +144,9 @@ impl<'a, G: Player, C: Cpu> Worker<'a, G, C> {
             meter: Meter::new(&task.control),
             path: Path::new(task, MOST_PLIES),
             ordering: &mut scratch.ordering,
+            evaluations: &mut scratch.evaluations,
             lines: &mut scratch.lines,
+            played: [Move::NONE; MOST_PLIES + 2],
             strayed: [false; MOST_PLIES + 2],
             guesses: 0,
             deepest_ply: 0,
@@ -153,7 +162,18 @@ impl<'a, G: Player, C: Cpu> Worker<'a, G, C> {
     /// The evaluation for the side to act.
     #[inline(always)]
     fn evaluate(&mut self, state: &G::State) -> i32 {
-        self.side(state) * self.judge.evaluate(self.cpu, self.game, state, self.root_seat)
+        let Self { cpu, game, root_seat, .. } = *self;
+        let (side, judge) = (self.side(state), &mut self.judge);
+        let is_slow = G::HAS_SLOW_EVALUATION || (G::NETWORK.is_some() && matches!(judge, Judge::Network(..)));
+        // A search without a table is promised to depend on no earlier one.
+        if !is_slow || self.mode.exhaustive {
+            return side * judge.evaluate(cpu, game, state, root_seat);
+        }
+        self.evaluations.get(
+            game.key(state) ^ self.mode.salt,
+            #[inline(always)]
+            || side * judge.evaluate(cpu, game, state, root_seat),
+        )
     }
 
     #[inline(always)]

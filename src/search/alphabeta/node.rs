@@ -145,6 +145,7 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
                 break;
             }
             let next = self.make(state, action);
+            self.played[ply + 1] = action;
             self.note_reply(node, &picker, action);
             let guesses_before_move = self.guesses;
             let score = self.search_move(node, &next, picker.place, quiet, window);
@@ -188,8 +189,8 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         } else if place > 1 && full_depth > 0 {
             trial = Window::above(window.alpha);
             // A move that earns a follow-up is no quiet one.
-            if quiet && self.game.is_settled(next) {
-                depth -= self.reduction(node, place);
+            if (quiet || !node.settled) && self.game.is_settled(next) {
+                depth -= self.reduction(node, next, place, window.alpha).min(full_depth - 1);
             }
         }
         loop {

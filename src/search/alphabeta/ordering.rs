@@ -3,14 +3,12 @@
 use std::ops::Range;
 
 use super::Worker;
+use super::history::{self, History, Situation};
 use super::node::Node;
-use crate::game::{Cpu, HISTORY_SLOTS, MOST_SEATS, Move, Parameters};
+use crate::game::{Cpu, Move, Parameters};
 use crate::search::Player;
 use crate::search::score::{self, MOST_PLIES};
 
-const MOST_HISTORY: i32 = 1 << 14;
-/// Brings history to at most 1,024 in a rank.
-const HISTORY_SHIFT: u32 = 4;
 /// The highest rank of an ordinary move. The two killers lie between it and the urgent moves.
 const QUIET_RANK: i32 = Parameters::URGENT - 3;
 const TABLE_RANK: i32 = i16::MAX as i32;
@@ -33,16 +31,14 @@ fn move_of(entry: Ranked) -> Move {
 pub(super) struct Ordering {
     /// The moves of every position on the current path.
     stack: Vec<Ranked>,
-    /// How often each move has caused a cut-off, less how often it failed to.
-    history: Vec<[i16; HISTORY_SLOTS]>,
+    history: History,
     /// The last two quiet moves that caused a cut-off at each ply.
     killers: [[Move; 2]; MOST_PLIES],
 }
 
 impl Ordering {
     pub fn new() -> Self {
-        let history = vec![[0; HISTORY_SLOTS]; MOST_SEATS];
-        Self { stack: Vec::new(), history, killers: [[Move::NONE; 2]; MOST_PLIES] }
+        Self { stack: Vec::new(), history: History::new(), killers: [[Move::NONE; 2]; MOST_PLIES] }
     }
 
     pub fn begin_search(&mut self) {
@@ -160,23 +156,24 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
     }
 
     #[inline(always)]
+    fn situation(&self, node: &Node<G::State>) -> Situation {
+        Situation::new(self.game.seat(node.state), self.played[node.ply], self.mode.parameters.reply_weight)
+    }
+
+    #[inline(always)]
     fn rank_moves(&mut self, node: &Node<G::State>, picker: &Picker) {
         let (game, state) = (self.game, node.state);
         let sorting_depth = self.mode.parameters.sorting_depth;
-        let ranking = game.ranking(self.cpu, state);
+        let (ranking, situation) = (game.ranking(self.cpu, state), self.situation(node));
         let Ordering { stack, history, killers } = &mut *self.ordering;
-        let history = &history[game.seat(state)];
         let entries = &mut stack[picker.indexes()];
         for entry in entries.iter_mut() {
             let action = move_of(*entry);
             let hint = ranking(action);
-            let learned = i32::from(history[game.history_slot(state, action) % HISTORY_SLOTS]) >> HISTORY_SHIFT;
+            let learned = history.rank(situation, game.history_slot(state, action));
             let urgent = hint >= Parameters::URGENT;
-            let rank = if urgent {
-                hint + (MOST_HISTORY >> HISTORY_SHIFT) + learned
-            } else {
-                (hint + learned).min(QUIET_RANK)
-            };
+            let rank =
+                if urgent { hint + (history::MOST_RANK + learned).max(0) } else { (hint + learned).min(QUIET_RANK) };
             *entry = ranked(action, rank);
         }
         let ([killer, older_killer], table_move) = (killers[node.ply], picker.table_move);
@@ -273,18 +270,14 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         if node.depth <= 0 {
             return;
         }
+        let situation = self.situation(node);
         let Ordering { stack, history, killers } = &mut *self.ordering;
         let killers = &mut killers[node.ply];
         if node.settled && killers[0] != action {
             *killers = [action, killers[0]];
         }
-        let history = &mut history[self.game.seat(node.state)];
-        let bonus = (node.depth * node.depth * 32).min(MOST_HISTORY / 8);
         let mut learn = |tried: Move| {
-            let counter = &mut history[self.game.history_slot(node.state, tried) % HISTORY_SLOTS];
-            let change = if tried == action { bonus } else { -bonus };
-            // Large counters grow less, which keeps them in range and lets old lessons fade.
-            *counter += (change - i32::from(*counter) * bonus / MOST_HISTORY) as i16;
+            history.learn(situation, self.game.history_slot(node.state, tried), node.depth, tried == action);
         };
         learn(action);
         if let Some(latest) = picker.latest.filter(|_| picker.place > 1) {

@@ -2,9 +2,12 @@
 
 use super::node::Node;
 use super::{Window, Worker};
-use crate::game::Cpu;
+use crate::game::{Cpu, Move};
 use crate::search::Player;
 use crate::search::score::{is_decisive, is_loss};
+
+/// The most hundredths of a turn that a good evaluation takes off a reduction.
+const MOST_RELIEF: i32 = 100;
 
 impl<G: Player, C: Cpu> Worker<'_, G, C> {
     /// Whether the position is so good that its moves need no search.
@@ -28,6 +31,7 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         if self.game.skip_turn(&mut skipped) {
             let depth = (depth - 1 - parameters.null_reduction - depth / 4).max(0);
             self.guesses += 1;
+            self.played[node.ply + 1] = Move::NONE;
             self.strayed[node.ply + 1] = self.strayed[node.ply];
             let score = self.descend(node.side, &skipped, depth, node.ply + 1, Window::above(window.beta - 1));
             // A win that follows a move that does not exist is no win.
@@ -47,16 +51,23 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         (late || futile) && !is_loss(best_score) && !is_decisive(alpha) && !node.window.is_principal()
     }
 
-    /// The turns taken off the first search of a quiet move. It leaves at least one.
+    /// The turns taken off the first search of a quiet move or a follow-up, which leads to the settled `next`.
     #[inline(always)]
-    pub(super) fn reduction(&self, node: &Node<G::State>, place: usize) -> i32 {
-        let parameters = &self.mode.parameters;
-        if parameters.reduction == 0 || place as i32 <= parameters.full_moves {
+    pub(super) fn reduction(&mut self, node: &Node<G::State>, next: &G::State, place: usize, alpha: i32) -> i32 {
+        let parameters = self.mode.parameters;
+        if !node.settled {
+            return parameters.follow_up_reduction;
+        }
+        if parameters.reduction == 0 || node.depth <= 2 || place as i32 <= parameters.full_moves {
             return 0;
         }
         let scaled = (parameters.reduction * logarithm(node.depth as u32) * logarithm(place as u32)) >> 16;
-        let turns = (parameters.reduction_base + scaled) / 100 - i32::from(node.window.is_principal());
-        turns.min(node.depth - 2).max(0)
+        let mut hundredths = parameters.reduction_base + scaled;
+        if parameters.shortfall_step > 0 && !is_decisive(alpha) && self.game.outcome(next).is_none() {
+            let shortfall = alpha - node.side * self.side(next) * self.evaluate(next);
+            hundredths += (100 * shortfall / parameters.shortfall_step).max(-MOST_RELIEF);
+        }
+        (hundredths / 100 - i32::from(node.window.is_principal())).max(0)
     }
 }
 

@@ -42,6 +42,7 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
                         return;
                     }
                     let next = self.make(node.state, moves[index].action);
+                    self.played[1] = moves[index].action;
                     let (place, guesses) = (if among_wanted { 1 } else { index + 1 }, self.guesses);
                     let score = self.search_move(&node, &next, place, node.settled, Window { alpha, ..window });
                     if self.meter.is_stopped() {
