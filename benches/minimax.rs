@@ -18,8 +18,7 @@ const TABLE_BYTES: usize = 64 << 20;
 const GAMES: &str = "200";
 const MILLISECONDS: &str = "10";
 /// Each game with the options that served the crate best there. `docs/strength.md` has the trials.
-const MATCHES: [(&str, &str); 3] =
-    [("yinsh", "countermoves"), ("annexation", "countermoves"), ("twistago", "countermoves")];
+const MATCHES: [(&str, &str); 3] = [("yinsh", "history,null"), ("annexation", "plain"), ("twistago", "history")];
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
