@@ -2,6 +2,7 @@
 
 mod alphabeta;
 mod mcts;
+mod networks;
 mod parsers;
 mod rules;
 
