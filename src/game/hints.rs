@@ -20,8 +20,9 @@ pub(crate) trait Hints: Game {
         Parameters::PLAIN
     }
 
-    /// Guesses how good each move of `state` is for the seat that makes it, from -4,000 to 4,000. History adds about
-    /// 1,000 either way. A move of [`Parameters::URGENT`] or more is never reduced or pruned.
+    /// Guesses how good each move of `state` is for the seat that makes it, from -4,000 to 4,000. History adds up
+    /// to 1,024 either way, and more with [`Parameters::reply_weight`]. Past the root, a move of
+    /// [`Parameters::URGENT`] or more is never reduced or pruned.
     #[inline(always)]
     fn ranking<C: Cpu>(&self, _cpu: C, _state: &Self::State) -> impl Fn(Move) -> i32 {
         |_| 0
@@ -118,8 +119,6 @@ parameters! {
     follow_up_reduction: 0..=6,
     /// In hundredths: how much a move's history in reply to the last move counts beside its history anywhere.
     reply_weight: 0..=200,
-    /// In hundredths: how much more of the clock a move gets than its even share.
-    extra_time: 0..=300,
     /// The turns saved by the search after a skipped turn.
     null_reduction: 0..=6,
     /// From this depth on, a position that the table has no move for is searched a turn less.

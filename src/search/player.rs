@@ -137,8 +137,7 @@ pub(crate) struct Task<'a, G: Player> {
 impl<'a, G: Player> Task<'a, G> {
     pub fn new(game: &'a G, root: G::State, earlier: &'a [u64], request: &Request<'a>) -> Self {
         let Request { settings, limits, only, signals, clock, started, listener } = *request;
-        let moves_to_go = game.moves_to_go(&root) * 100 / (100 + settings.parameters.extra_time as u32);
-        let control = Control::new(limits, moves_to_go, signals, clock, started);
+        let control = Control::new(limits, game.moves_to_go(&root), signals, clock, started);
         let mut moves = game.legal_moves(&root);
         moves.retain(|action| only.is_empty() || only.contains(action));
         let mut task = Self { game, root, earlier, moves, settings, control, listener };
