@@ -5,7 +5,6 @@
 //!
 //! This program is also the crate's engine, which the match runner starts.
 
-use std::collections::VecDeque;
 use std::io::BufRead;
 use std::process::{Command, ExitCode};
 use std::time::Duration;
@@ -43,11 +42,20 @@ fn play(game: &str, games: &str, milliseconds: &str, options: &str) -> bool {
     let words = ["name=minimax", &format!("cmd={}", this.display()), "arg=engine", &format!("arg={options}")];
     let mut runner = Command::new(env!("CARGO_BIN_EXE_plyforge-tools"));
     runner.args(["match", "--game", game, "--games", games, "--movetime", milliseconds, "--concurrency", "1"]);
-    runner.args(["--engine", "name=Plyforge", "--engine", &shlex::try_join(words).expect("words without a zero byte")]);
+    // Naming the searcher leaves Annexation's exact solver out.
+    runner.args([
+        "--engine",
+        "name=Plyforge option.Search=alphabeta",
+        "--engine",
+        &shlex::try_join(words).expect("words without a zero byte"),
+    ]);
     runner.args(["--margin", "1000", "--out"]).arg(folder.path()).status().expect("the runner starts").success()
 }
 
 fn read_options(names: &str) -> anyhow::Result<IterativeOptions> {
+    // These two try a null move at the root, where `null_move` offers one even if the game does not allow it.
+    let skips_at_root = names.contains("null") && (names.contains("mtdf") || names.contains("aspiration"));
+    anyhow::ensure!(!skips_at_root, "null goes with neither mtdf nor aspiration");
     names.split(',').try_fold(IterativeOptions::new().with_table_byte_size(TABLE_BYTES), |options, name| {
         Ok(match name {
             "plain" => options,
@@ -65,23 +73,19 @@ fn read_options(names: &str) -> anyhow::Result<IterativeOptions> {
 fn serve(options: &str) -> anyhow::Result<()> {
     let options = read_options(options)?;
     let (mut duel, mut setup, mut search) = (None, String::new(), IterativeSearch::new(Ours, options));
-    // The rest of a turn that has been chosen.
-    let mut planned = VecDeque::new();
     for line in std::io::stdin().lock().lines() {
         match line?.split(' ').collect::<Vec<_>>()[..] {
             ["ugi"] => println!("id name minimax 0.6\noption name Game type string default yinsh\nugiok"),
             ["isready"] => println!("readyok"),
             // The crate's types borrow nothing, so the game must outlive them.
             ["setoption", "name", "Game", "value", spec] => duel = Some(&*Box::leak(Box::new(Duel::open(spec)?))),
-            ["uginewgame"] => (search, planned) = (IterativeSearch::new(Ours, options), VecDeque::new()),
+            ["uginewgame"] => search = IterativeSearch::new(Ours, options),
             ["position", "fen", ref rest @ ..] | ["position", ref rest @ ..] => setup = rest.join(" "),
             ["go", "movetime", milliseconds] => {
-                if planned.is_empty() {
-                    let board = Board(duel.ok_or_else(|| anyhow::anyhow!("no Game is set"))?.position(&setup)?);
-                    search.set_timeout(Duration::from_millis(milliseconds.parse()?));
-                    planned = choose(&mut search, &board).into();
-                }
-                println!("bestmove {}", planned.pop_front().unwrap_or_default());
+                let board = Board(duel.ok_or_else(|| anyhow::anyhow!("no Game is set"))?.position(&setup)?);
+                search.set_timeout(Duration::from_millis(milliseconds.parse()?));
+                // Like us, it gets its time again for the rest of the turn.
+                println!("bestmove {}", choose(&mut search, &board)[0]);
             }
             ["quit"] => break,
             _ => {}
@@ -96,9 +100,10 @@ fn choose(search: &mut IterativeSearch<Ours>, board: &Board) -> Vec<String> {
     // The crate gives no move if its time ends within the first depth.
     let turn = search.choose_move(board).unwrap_or(turns[0]);
     let statistics = search.stats(&mut board.clone());
-    let words: Vec<_> = statistics.lines().nth(1).unwrap_or_default().split([' ', '.']).collect();
-    if let ["Explored", nodes, "nodes", "to", "depth", depth, ..] = words[..] {
-        println!("info depth {depth} nodes {nodes}");
+    let words: Vec<_> = statistics.lines().skip(1).flat_map(|line| line.split([' ', '.'])).collect();
+    let after = |label| words.windows(2).find(|pair| pair[0] == label).and_then(|pair| pair[1].parse::<u64>().ok());
+    if let (Some(depth), Some(finished), Some(unfinished)) = (after("depth"), after("Explored"), after("hit")) {
+        println!("info depth {depth} nodes {}", finished + unfinished);
     }
     board.0.words(turn)
 }

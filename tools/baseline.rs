@@ -6,7 +6,7 @@ use super::records::Rules;
 use crate::Registry;
 use crate::engine::Options;
 use crate::eval::Evaluator;
-pub use crate::search::turns::{Turn, Turns};
+pub use crate::games::turns::{Turn, Turns};
 
 /// A built-in game for two, with the evaluation that `auto` means.
 pub struct Duel {

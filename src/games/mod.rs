@@ -3,6 +3,8 @@
 mod annexation;
 pub(crate) mod baghchal;
 mod position;
+#[cfg(feature = "tools")]
+pub(crate) mod turns;
 mod twistago;
 mod variant;
 mod yinsh;

@@ -53,7 +53,7 @@ pub(crate) trait Position: Send + Sync {
     fn search(&self, request: &Request, memory: &mut Memory) -> Vec<Line>;
     /// This position of a game for two, for another library to search.
     #[cfg(feature = "tools")]
-    fn turns<'a>(&self, evaluator: &'a Evaluator) -> Box<dyn search::turns::Turns<'a> + 'a>;
+    fn turns<'a>(&self, evaluator: &'a Evaluator) -> Box<dyn super::turns::Turns<'a> + 'a>;
     /// See [`search::perft::perft`].
     fn perft(&self, depth: u32, bulk: bool, control: &Control) -> Option<u64>;
 }
@@ -247,8 +247,8 @@ impl<G: Player> Position for Recorded<G> {
     }
 
     #[cfg(feature = "tools")]
-    fn turns<'a>(&self, evaluator: &'a Evaluator) -> Box<dyn search::turns::Turns<'a> + 'a> {
-        dispatch!(|cpu| search::turns::Stack::boxed(cpu, self.game.clone(), self.state, evaluator))
+    fn turns<'a>(&self, evaluator: &'a Evaluator) -> Box<dyn super::turns::Turns<'a> + 'a> {
+        dispatch!(|cpu| super::turns::Stack::boxed(cpu, self.game.clone(), self.state, evaluator))
     }
 
     fn perft(&self, depth: u32, bulk: bool, control: &Control) -> Option<u64> {

@@ -12,8 +12,6 @@ mod player;
 mod report;
 pub(crate) mod score;
 pub(crate) mod table;
-#[cfg(feature = "tools")]
-pub(crate) mod turns;
 
 pub use control::Clock;
 pub(crate) use control::{Control, Meter, Signals, helper_thread};

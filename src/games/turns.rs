@@ -4,9 +4,9 @@ use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::Player;
 use crate::eval::{Evaluator, Judge, MOST_CENTIPAWNS};
 use crate::game::{Cpu, Move, Outcome, Seat};
+use crate::search::Player;
 
 /// The longest turn is YINSH's: a ring's move, and three rows with their rings.
 const MOST_FOLLOW_UPS: usize = 6;
