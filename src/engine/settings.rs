@@ -60,7 +60,9 @@ impl Options {
             None => Evaluator::Linear(linear(evaluations, named, file)),
         };
         let used = evaluator.name(evaluations);
-        if let Some(held) = held.filter(|&held| held != used) {
+        if network.is_some() && in_file.is_none() {
+            misfits.push(format!("the EvalFile's network cannot judge this board and number of seats; using {used}"));
+        } else if let Some(held) = held.filter(|&held| held != used) {
             misfits.push(format!("the EvalFile is for Eval {held}, not {used}; using the built-in weights"));
         }
 
