@@ -35,6 +35,10 @@ fn training_lowers_the_loss_and_the_engine_plays_the_result() {
     let file = scratch.path("first/network.nnue").display().to_string();
     let [trained, built_in] = [&file, "<empty>"].map(|file| answers("baghchal", file, &format!("{POSITION}\neval")));
     assert!(trained.starts_with("Eval nnue gives") && trained != built_in, "{trained}");
+    let score = |answer: &str| answer.split(' ').nth(3).unwrap().parse::<i32>().unwrap();
+    scratch.run("train --data games --epochs 8 --rate 50 --out first --resume --scale 0.5").succeeds();
+    let halved = score(&answers("baghchal", &file, &format!("{POSITION}\neval")));
+    assert!(halved != 0 && (2 * halved - score(&trained)).abs() <= 3, "{halved} against {trained}");
     assert!(answers("yinsh", &file, "go depth 1").contains("the EvalFile is for baghchal, not yinsh"));
     assert!(answers("baghchal", &file, "setoption name Eval value tuned\neval").contains("for Eval nnue, not tuned"));
 }

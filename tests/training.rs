@@ -123,7 +123,9 @@ fn every_game_can_be_played_and_tuned() {
 fn gradient_descent_mends_weights_that_want_the_wrong_thing() {
     let scratch = Scratch::new();
     scratch.write("bad.txt", "plyforge-weights 1\ngame baghchal\neval classic\ngoats_taken -50\nend\n");
-    scratch.run(&format!("{GOATS} --games 60 --out games")).succeeds();
+    scratch
+        .run("selfplay --game baghchal --player 'nodes=40 option.Eval=tuned' --noise 0.05 --games 60 --out games")
+        .succeeds();
     scratch.run("tune gradient --data games --from bad.txt --epochs 4 --out fit").succeeds();
     let weights = scratch.read("fit/weights.txt");
     assert!(field(&weights, "goats_taken").parse::<f64>().unwrap() > 50.0, "{weights}");

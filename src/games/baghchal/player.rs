@@ -13,14 +13,14 @@ impl Hints for BaghChal {
 
     fn parameters(&self) -> Parameters {
         Parameters {
-            aspiration: 30,
+            aspiration: 15,
             quiescence: 1,
             standing_depth: 8,
-            standing_margin: 70,
+            standing_margin: 35,
             reduction: 45,
             reduction_base: 40,
             full_moves: 2,
-            shortfall_step: 30,
+            shortfall_step: 15,
             reply_weight: 100,
             ..Parameters::PLAIN
         }

@@ -16,7 +16,7 @@ use crate::search::{Level, Plan, Player, Searcher};
 const NORMAL_WIDTH: i32 = 4;
 const HARD_NODES: u64 = 200_000;
 
-/// For Hard, and for more than two seats.
+/// For Hard, and wherever the network does not judge.
 const WIDE_SEARCH: Parameters = Parameters {
     aspiration: 25,
     standing_depth: 4,
@@ -79,16 +79,16 @@ impl Features for Twistago {
 
 impl Hints for Twistago {
     fn parameters(&self) -> Parameters {
-        if self.seats() > 2 {
+        if !self.is_standard_duel() {
             return WIDE_SEARCH;
         }
         Parameters {
-            aspiration: 15,
+            aspiration: 9,
             standing_depth: 6,
-            standing_margin: 25,
+            standing_margin: 15,
             late_move_depth: 6,
             late_move_count: 4,
-            shortfall_step: 22,
+            shortfall_step: 13,
             reply_weight: 100,
             ..WIDE_SEARCH
         }

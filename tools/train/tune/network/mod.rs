@@ -62,9 +62,17 @@ pub(crate) struct TrainArguments {
     /// How strongly weights are pulled toward zero. Raise it if the held-out loss stays well above the other
     #[arg(long, value_name = "SHARE", default_value_t = 0.05, value_parser = parse_share)]
     decay: f64,
+    /// Multiplies the finished network's scores, by the factor from `selfplay stats`. With --resume, it may be changed
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = parse_scale)]
+    scale: f32,
     /// Drives every random choice
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
+}
+
+/// A larger factor could overflow a head's whole numbers.
+fn parse_scale(text: &str) -> Result<f32> {
+    text.parse().ok().filter(|scale| (0.1..=1.9).contains(scale)).context("give a number from 0.1 to 1.9")
 }
 
 impl TrainArguments {
@@ -192,7 +200,8 @@ impl Method<Network> for Training<'_> {
     }
 
     fn weights(&self, adam: &Adam, _: &Pool) -> Result<Network> {
-        Ok(adam.model.quantised(self.lessons.game, Shape::of(self.lessons.layout)))
+        let shape = Shape::of(self.lessons.layout);
+        Ok(adam.model.scaled(self.arguments.scale, shape).quantised(self.lessons.game, shape))
     }
 
     fn chart(&self) -> Chart {

@@ -76,6 +76,15 @@ impl Model {
         Self(weights)
     }
 
+    /// The same model with every output multiplied.
+    pub fn scaled(&self, factor: f32, shape: Shape) -> Self {
+        let mut weights = self.0.clone();
+        for head in weights[shape.lower()..].chunks_mut(shape.head_rows() * NEURONS) {
+            head[(shape.inputs + 1) * NEURONS..].iter_mut().for_each(|weight| *weight *= factor);
+        }
+        Self(weights)
+    }
+
     pub fn quantised(&self, game: &str, shape: Shape) -> Network {
         let whole = |weight: f32, unit: i32| (weight * unit as f32).round() as i32;
         let (lower, upper) = self.0.split_at(shape.lower());
