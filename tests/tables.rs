@@ -207,5 +207,5 @@ fn it_beats_level_hard_more_often_than_a_random_perfect_player() {
 #[test]
 #[ignore = "needs the real tables, and minutes"]
 fn it_beats_the_search_more_often_than_a_random_perfect_player() {
-    assert_plays_to_win(200, &[("TablePath", "<empty>")], "nodes 10000");
+    assert_plays_to_win(200, &[("TablePath", "<empty>"), ("Eval", "tuned")], "nodes 10000");
 }
