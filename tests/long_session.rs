@@ -163,9 +163,7 @@ fn each_go_among_100_000_random_commands_gets_one_bestmove_and_memory_stays_flat
     host.finish();
     println!("sent: {:?}\nbestmove: {}\nKiB: {memory:?}", host.sent, host.received["bestmove"]);
     if cfg!(target_os = "linux") {
-        // The allocator keeps a freed table now and then, so the floors are compared. A leak raises the floor.
-        let [early, late] = [&memory[..3], &memory[7..]].map(|samples| *samples.iter().min().unwrap());
-        assert!(late < early + 4096, "{memory:?}");
+        assert!(memory.len() == 10 && memory.iter().all(|&later| later < memory[0] + 4096), "{memory:?}");
     }
 }
 

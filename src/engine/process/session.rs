@@ -22,6 +22,7 @@ use crate::search::{Signals, helper_thread};
 const MOST_WAITING: usize = 10_000;
 
 pub(super) fn run(engine: Engine) -> anyhow::Result<()> {
+    system::give_freed_tables_back();
     let session = Mutex::new(Session { engine, running: None, waiting: VecDeque::new(), input_ended: false });
     let changed = Condvar::new();
     std::thread::scope(|scope| {

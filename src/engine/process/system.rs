@@ -27,6 +27,15 @@ pub(super) fn prepare() {
     }
 }
 
+/// Once glibc has seen a block of up to 32 MiB freed, it keeps such blocks, and a smaller Hash would free nothing.
+pub(super) fn give_freed_tables_back() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: this changes only where later blocks come from.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 2 << 20);
+    }
+}
+
 /// `RUST_LOG`, where it is set, decides alone what is logged.
 pub(super) fn set_debug(on: bool) {
     if std::env::var_os("RUST_LOG").is_none() {
