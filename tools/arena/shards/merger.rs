@@ -17,6 +17,7 @@ use serde_json::{Value, json};
 use super::backlog::Backlog;
 use super::format::{Ask, Header, Job, Line, read_lines};
 use super::{LARGEST_SHARD, Shard, Sharing};
+use crate::engine::process::terminal;
 use crate::tools::arena::halt::{Halt, INTERRUPTED};
 
 /// The exit status of a merge whose shards ran out before the job's end.
@@ -119,7 +120,7 @@ impl<T: Serialize + DeserializeOwned + Send + 'static> Merger<T> {
             while self.ends.len() < MOST_LISTED
                 && let Some(shard) = self.cut(wanted, size.into())?
             {
-                writeln!(io::stdout(), "{shard}")?;
+                writeln!(terminal::stdout(), "{shard}")?;
             }
         }
         while let Some(&Ask { size, slots }) = self.asks.front()
@@ -168,7 +169,7 @@ impl<T: Serialize + DeserializeOwned + Send + 'static> Merger<T> {
 
 /// The mark tells these lines from the command's own report.
 fn tell_driver(message: &Value) -> Result<()> {
-    Ok(writeln!(io::stdout(), "@driver {message}")?)
+    Ok(writeln!(terminal::stdout(), "@driver {message}")?)
 }
 
 fn read_shards<T: DeserializeOwned>(path: &Path, own: &Header, sender: &Sender<Result<Line<T>>>) -> Result<()> {
