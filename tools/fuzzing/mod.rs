@@ -17,4 +17,4 @@ pub use games::{boards, fens, moves, specs};
 pub use records::{imports, matches, records};
 #[cfg(feature = "tables")]
 pub use stored::tables;
-pub use stored::{checkpoints, training};
+pub use stored::{checkpoints, shards, training};

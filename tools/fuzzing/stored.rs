@@ -37,11 +37,12 @@ fn folder_with(name: &str, bytes: &[u8]) -> TempDir {
     folder
 }
 
-/// Runs a command of the tools, in which `DIR` stands for the folder.
-fn run(words: &str, folder: &TempDir) -> Result<()> {
+/// Runs a command of the tools, in which `DIR` stands for the folder, and gives its output.
+fn run(words: &str, folder: &TempDir) -> Result<Vec<u8>> {
     let words = words.split(' ').map(|word| word.replace("DIR", folder.path().to_str().unwrap()));
     let command = Command::try_parse_from(["tools".to_owned()].into_iter().chain(words)).unwrap();
-    command.run(&Registry::built_in(), &mut std::io::sink()).map(drop)
+    let mut output = Vec::new();
+    command.run(&Registry::built_in(), &mut output).map(|_| output)
 }
 
 /// A file of games from `selfplay`.
@@ -60,7 +61,7 @@ pub fn training(bytes: &[u8]) -> Result<()> {
     run("selfplay join DIR/games --out DIR/joined", &folder)?;
     let verdict = run("selfplay stats DIR/games", &folder);
     assert!(verdict.is_err() || run("selfplay stats DIR/joined", &folder).is_ok());
-    verdict
+    verdict.map(drop)
 }
 
 /// The checkpoint of a small run, which then goes on to its third step. A recipe holds fingerprints, so a tuner's
@@ -81,7 +82,21 @@ pub fn checkpoints(bytes: &[u8]) -> Result<()> {
 
 fn tune(name: &str, words: &str, folder: &TempDir) -> Result<()> {
     std::fs::write(folder.path().join("games"), &*GAMES).unwrap();
-    run(&format!("tune {name} {words} --eval classic --threads 1 --resume --out DIR"), folder)
+    run(&format!("tune {name} {words} --eval classic --threads 1 --resume --out DIR"), folder).map(drop)
+}
+
+/// The results of shards. After a first line `selfplay`, which stands for the right header, they are merged.
+pub fn shards(bytes: &[u8]) -> Result<()> {
+    const JOB: &str = "selfplay --game filler:size=3x3 --games 2 --player depth=1 --out DIR/games";
+    static HEADER: LazyLock<Vec<u8>> = LazyLock::new(|| {
+        let printed = run(&format!("{JOB} --shard 0..1"), &TempDir::new().unwrap()).unwrap();
+        printed.split_inclusive(|&byte| byte == b'\n').next().unwrap().to_vec()
+    });
+    let Some(results) = bytes.strip_prefix(b"selfplay\n") else { return crate::tools::arena::shards::read_all(bytes) };
+    let folder = folder_with("results", &[&HEADER[..], results].concat());
+    run(&format!("{JOB} --merge DIR/results"), &folder)?;
+    assert!(run("selfplay stats DIR/games", &folder).is_ok());
+    Ok(())
 }
 
 /// A file of Bagh-Chal's tables.

@@ -15,6 +15,7 @@ fn entry_point(target: &str) -> fn(&[u8]) -> Result<()> {
         "moves" => super::moves,
         "networks" => super::networks,
         "records" => super::records,
+        "shards" => super::shards,
         "specs" => super::specs,
         "tables" => super::tables,
         "training" => super::training,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{BufReader, BufWriter, Write};
+use std::io::{BufReader, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -11,6 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::format::{Header, Line, read_lines, result_line};
+use crate::tools::files;
 
 /// The file is written anew when it holds this many more used results than waiting ones.
 const SLACK: usize = 1000;
@@ -98,21 +99,14 @@ impl<T: Serialize + DeserializeOwned> Backlog<T> {
         fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))
     }
 
-    /// A kill leaves the old file or the new one, never a part.
     fn rewrite(&mut self) -> Result<()> {
         let Some(path) = &self.path else { return Ok(()) };
-        let draft = path.with_extension("pending-part");
-        let write = || {
-            let mut writer = BufWriter::new(File::create(&draft)?);
-            writer.write_all(self.header.to_line().as_bytes())?;
-            for (&number, result) in &self.results {
-                writer.write_all(result_line(number, result).as_bytes())?;
-            }
-            let file = writer.into_inner()?;
-            fs::rename(&draft, path)?;
-            anyhow::Ok(file)
-        };
-        self.file = Some(write().with_context(|| format!("cannot write {}", path.display()))?);
+        let lines = self.results.iter().map(|(&number, result)| result_line(number, result));
+        // Some systems replace no file that is open.
+        self.file = None;
+        files::replace(path, std::iter::once(self.header.to_line()).chain(lines).collect::<String>().as_bytes())?;
+        let file = File::options().append(true).open(path);
+        self.file = Some(file.with_context(|| format!("cannot write {}", path.display()))?);
         self.lines = self.results.len();
         Ok(())
     }

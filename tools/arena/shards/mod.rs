@@ -24,6 +24,20 @@ pub(crate) use format::Job;
 pub(crate) use inputs::Inputs;
 pub(crate) use merger::{Merger, Wanted};
 
+/// Reads a match's results, and compares each header with the one before.
+#[cfg(any(test, fuzzing))]
+pub(crate) fn read_all(bytes: &[u8]) -> Result<()> {
+    let mut earlier = None;
+    format::read_lines::<crate::tools::records::GameRecord>("the shard", bytes, |line| {
+        if let format::Line::Header(header) = line
+            && let Some(difference) = earlier.replace(header.clone()).and_then(|old| header.difference(&old))
+        {
+            anyhow::bail!(difference);
+        }
+        Ok(())
+    })
+}
+
 const HEADING: &str = "Many machines";
 /// Keeps a shard's note short enough for a command line.
 const LARGEST_SHARD: u16 = 1000;
