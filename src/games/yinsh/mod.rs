@@ -22,8 +22,8 @@ pub(super) const DEFINITION: Definition = Definition {
     keys: &["rows"],
     open: |spec, _| Ok(Fixed::variant(rules::Yinsh { goal: spec.number("rows", 1..=3, 3)? })),
     bench: &[
-        ("yinsh", "3B/B1BWWWW/5B2/9/10/4W4/10/9/8/7/B3 w move w", 9),
-        ("yinsh", "B2b/bWwbwww/4Wbww/6BWw/b6Bwb/4WBWww/8Bb/9/8/6b/b2b w move w", 10),
-        ("yinsh", "bwwb/b2BWwW/4bbbw/4Bbbww/b3Wwbwwb/4wbwbw/5BBwwb/5Bbbb/6W1/5bb/b2b w move w", 11),
+        ("yinsh", "3B/B1BWWWW/5B2/9/10/4W4/10/9/8/7/B3 w move w", 12),
+        ("yinsh", "B2b/bWwbwww/4Wbww/6BWw/b6Bwb/4WBWww/8Bb/9/8/6b/b2b w move w", 13),
+        ("yinsh", "bwwb/b2BWwW/4bbbw/4Bbbww/b3Wwbwwb/4wbwbw/5BBwwb/5Bbbb/6W1/5bb/b2b w move w", 14),
     ],
 };
