@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::runner::Plan;
-use super::statistics::{Estimate, Sprt, Verdict};
+use super::statistics::{Sprt, Verdict};
 use super::tally::{Results, Standing, Tally};
 
 #[derive(Serialize)]
@@ -45,12 +45,11 @@ impl Strength {
     pub fn of(Standing { results, samples }: &Standing) -> Self {
         let rotations = samples.count();
         let (share, elo) = (rotations > 0).then(|| (samples.share(), samples.elo())).unzip();
-        let interval = |Estimate { value, error }| [(value - error).max(0.0), (value + error).min(1.0)];
         Self {
             results: *results,
             rotations,
             share: share.map(|share| share.value),
-            share_interval: share.map(interval),
+            share_interval: share.map(|_| samples.share_interval()),
             elo: elo.map(|elo| elo.value),
             elo_error: elo.map(|elo| elo.error),
             pentanomial: samples.pentanomial(),

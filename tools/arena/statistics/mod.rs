@@ -68,6 +68,19 @@ impl Samples {
         Estimate { value, error: CONFIDENCE * deviation / count.sqrt() }
     }
 
+    /// The 95% interval of the share. A clean sweep has no spread to go by, so it gets the exact binomial bound.
+    pub fn share_interval(&self) -> [f64; 2] {
+        let (Estimate { value, error }, count) = (self.share(), self.count());
+        let least_for_a_sweep = 0.025_f64.powf(1.0 / count as f64);
+        if self.counts[&(self.seats * GAME_POINTS)] == count {
+            [least_for_a_sweep, 1.0]
+        } else if self.counts[&0] == count {
+            [0.0, 1.0 - least_for_a_sweep]
+        } else {
+            [(value - error).max(0.0), (value + error).min(1.0)]
+        }
+    }
+
     /// The error is infinite when the share's interval reaches none or all of the points.
     pub fn elo(&self) -> Estimate {
         let opponents = f64::from(self.seats - 1);
@@ -122,5 +135,11 @@ mod tests {
     fn a_clean_sweep_has_no_upper_bound() {
         let elo = Samples::from_pairs([0, 0, 0, 0, 10]).elo();
         assert!(elo.value > 1000.0 && elo.value.is_finite() && elo.error.is_infinite(), "{elo:?}");
+    }
+
+    #[test]
+    fn a_clean_sweep_leaves_room_for_losses() {
+        let [won, lost] = [[0, 0, 0, 0, 30], [30, 0, 0, 0, 0]].map(|pairs| Samples::from_pairs(pairs).share_interval());
+        assert!((won[0] - 0.8843).abs() < 1e-4 && (lost[1] - 0.1157).abs() < 1e-4, "{won:?} {lost:?}");
     }
 }
