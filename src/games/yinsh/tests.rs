@@ -119,7 +119,7 @@ fn the_classic_player_places_along_the_spiral_off_its_own_lines() {
 #[test]
 fn the_tuned_player_keeps_its_rings_off_the_rim() {
     let mut position = position("yinsh", "startpos");
-    let chosen = settings(&*position, &[]);
+    let chosen = settings(&*position, &["Eval=tuned"]);
     for _ in 0..10 {
         position.play(search(&*position, &chosen, depth(2)).lines[0].moves[0]);
     }
