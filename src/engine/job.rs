@@ -163,6 +163,7 @@ fn infos<'a>(position: &'a dyn Position, report: &'a Report) -> impl Iterator<It
         score: Some(line.value.and_then(Value::mate).map_or(Score::Centipawns(line.centipawns), Score::Mate)),
         exact: line.value.map(|value| value.to_string()),
         wdl: line.wdl,
+        shares: line.shares.clone(),
         nodes: Some(report.nodes),
         nodes_per_second: Some(per_second(report.nodes, report.elapsed)),
         fullness: Some(report.fullness.into()),

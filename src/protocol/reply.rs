@@ -25,6 +25,8 @@ pub(crate) struct Info {
     /// `win`, `draw`, `loss` or a signed margin.
     pub exact: Option<String>,
     pub wdl: Option<[u32; 3]>,
+    /// With three or four seats: each seat's expected result per thousand, in seat order.
+    pub shares: Option<Vec<u32>>,
     pub nodes: Option<u64>,
     pub nodes_per_second: Option<u64>,
     pub fullness: Option<u64>,
@@ -111,6 +113,10 @@ impl Info {
                 ["wdl", wins, draws, losses, ..] => {
                     info.wdl = (|| Some([wins.parse().ok()?, draws.parse().ok()?, losses.parse().ok()?]))();
                 }
+                ["shares", ref rest @ ..] => {
+                    let shares: Vec<u32> = rest.iter().map_while(|word| word.parse().ok()).collect();
+                    info.shares = (3..=crate::game::MOST_SEATS).contains(&shares.len()).then_some(shares);
+                }
                 ["nodes", value, ..] => info.nodes = value.parse().ok(),
                 ["nps", value, ..] => info.nodes_per_second = value.parse().ok(),
                 ["hashfull", value, ..] => info.fullness = value.parse().ok(),
@@ -143,6 +149,8 @@ impl Display for Info {
         }
         field(formatter, "exact", self.exact.as_ref())?;
         field(formatter, "wdl", self.wdl.map(|[wins, draws, losses]| format!("{wins} {draws} {losses}")))?;
+        let words = |shares: &Vec<u32>| shares.iter().map(u32::to_string).collect::<Vec<_>>().join(" ");
+        field(formatter, "shares", self.shares.as_ref().map(words))?;
         field(formatter, "nodes", self.nodes)?;
         field(formatter, "nps", self.nodes_per_second)?;
         field(formatter, "hashfull", self.fullness)?;

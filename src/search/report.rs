@@ -58,15 +58,17 @@ pub(crate) struct Line {
     pub value: Option<Value>,
     /// Wins, draws and losses per thousand.
     pub wdl: Option<[u32; 3]>,
+    /// With three or four seats: each seat's expected result per thousand, in seat order.
+    pub shares: Option<Vec<u32>>,
 }
 
 impl Line {
     pub fn of(action: Move, centipawns: i32) -> Self {
-        Self { moves: vec![action], centipawns, value: None, wdl: None }
+        Self { moves: vec![action], centipawns, value: None, wdl: None, shares: None }
     }
 
     pub fn proven(moves: Vec<Move>, value: Value) -> Self {
-        Self { moves, centipawns: value.centipawns(), value: Some(value), wdl: None }
+        Self { moves, centipawns: value.centipawns(), value: Some(value), wdl: None, shares: None }
     }
 }
 

@@ -61,7 +61,7 @@ pub(crate) fn line<G: Game>(game: &G, moves: Vec<Move>, score: i32, complete: bo
     } else if complete {
         Value::Draw
     } else {
-        return Line { moves, centipawns: score, value: None, wdl: None };
+        return Line { moves, centipawns: score, value: None, wdl: None, shares: None };
     };
     Line::proven(moves, value)
 }

@@ -61,7 +61,7 @@ pub(crate) fn note(info: Info, report: &mut MoveRecord) {
         Some(protocol::Score::Mate(moves)) => (None, Some(moves)),
         None => return,
     };
-    report.score = Some(Score { cp, mate, exact: info.exact, ..Score::default() });
+    report.score = Some(Score { cp, mate, exact: info.exact, shares: info.shares, ..Score::default() });
 }
 
 /// The largest value in the description of a spin option.
@@ -78,13 +78,16 @@ mod tests {
         let mut report = MoveRecord::default();
         for line in [
             "info depth 1 score cp 5 exact draw nodes 10 pv a",
-            "info depth 2 multipv 1 tbhits 0 score mate 3 nodes 50 pv a",
+            "info depth 2 multipv 1 tbhits 0 score mate 3 shares 0 1000 0 nodes 50 pv a",
             "info depth 2 multipv 2 score cp -90 nodes 70 pv b",
             "info nodes 99 currmove c",
         ] {
             let Reply::Info(info) = hear(line) else { panic!("{line}") };
             note(*info, &mut report);
         }
-        assert_eq!(serde_json::to_string(&report).unwrap(), r#"{"move":"","score":{"mate":3},"depth":2,"nodes":99}"#);
+        assert_eq!(
+            serde_json::to_string(&report).unwrap(),
+            r#"{"move":"","score":{"mate":3,"shares":[0,1000,0]},"depth":2,"nodes":99}"#
+        );
     }
 }

@@ -102,6 +102,9 @@ pub(crate) struct Score {
     pub mate: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exact: Option<String>,
+    /// With three or four seats: each seat's expected result per thousand, in seat order.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shares: Option<Vec<u32>>,
     #[serde(flatten)]
     pub unknown: Unknown,
 }

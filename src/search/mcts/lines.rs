@@ -49,7 +49,7 @@ pub(super) fn best_lines<G: Player>(task: &Task<G>, tree: &Tree, choices: &[usiz
         let wins = (mean - draws / game.seats() as f64).clamp(0.0, 1.0);
         let [won, not_lost] = [wins, wins + draws].map(|share| (1000.0 * share.min(1.0)).round() as u32);
         let wdl = Some([won, not_lost - won, 1000 - not_lost]);
-        Line { moves: played, centipawns: centipawns(wins + draws / 2.0), value: None, wdl }
+        Line { moves: played, centipawns: centipawns(wins + draws / 2.0), value: None, wdl, shares: None }
     };
     moves[..task.wanted_lines()].iter().map(line).collect()
 }
