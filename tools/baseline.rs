@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::records::Rules;
+use super::records::Ruleset;
 use crate::Registry;
 use crate::engine::Options;
 use crate::eval::Evaluator;
@@ -10,7 +10,7 @@ pub use crate::games::turns::{Turn, Turns};
 
 /// A built-in game for two, with the evaluation that `auto` means.
 pub struct Duel {
-    rules: Rules,
+    rules: Ruleset,
     evaluator: Evaluator,
 }
 
@@ -19,7 +19,7 @@ impl Duel {
     ///
     /// If the spec is wrong, or has more than two seats.
     pub fn open(spec: &str) -> Result<Self> {
-        let rules = Rules::open(&Registry::built_in(), spec)?;
+        let rules = Ruleset::open(&Registry::built_in(), spec)?;
         let start = rules.variant.start();
         ensure!(start.seats() == 2, "{spec} is not a game for two");
         Ok(Self { evaluator: Options::new(rules.spec.clone()).resolve(&*start).settings.evaluator, rules })

@@ -35,7 +35,7 @@ enum Command {
     /// Replay the protocol's transcripts against an engine, and say what it gets wrong
     Check(check::CheckArguments),
     /// Print recorded games in another form
-    Convert(records::ConvertArguments),
+    Convert(import::ConvertArguments),
     /// Review games: find the mistakes, and the better moves
     Analyze(review::AnalyzeArguments),
     /// Play and analyse on a board in the browser

@@ -5,11 +5,11 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::protocol::Command;
-use crate::tools::records::{Opening, Rules, play_and_spell, read_text};
+use crate::tools::records::{Opening, Ruleset, play_and_spell, read_text};
 
 const LARGEST_FILE_MEBIBYTES: u64 = 64;
 
-pub(crate) fn read(path: &Path, rules: &Rules) -> Result<Vec<Opening>> {
+pub(crate) fn read(path: &Path, rules: &Ruleset) -> Result<Vec<Opening>> {
     let text = read_text(path, LARGEST_FILE_MEBIBYTES)?;
     let mut openings = Vec::new();
     for (number, line) in (1..).zip(text.lines()) {
@@ -33,7 +33,7 @@ fn words(line: &str) -> Vec<&str> {
         .collect()
 }
 
-fn opening(words: &[&str], rules: &Rules) -> Result<Opening> {
+fn opening(words: &[&str], rules: &Ruleset) -> Result<Opening> {
     // Each form of line is a `position` command with more or less of its start left out.
     let missing = match words[0].to_ascii_lowercase().as_str() {
         "position" => "",

@@ -16,14 +16,14 @@ use super::summary::Summary;
 use super::{book, wire};
 use crate::Registry;
 use crate::protocol::Reply;
-use crate::tools::records::{GameRecord, MoveRecord, Rules};
+use crate::tools::records::{GameRecord, MoveRecord, Ruleset};
 
 /// Takes up these records as the match in `tests/data/match-1` would.
 pub(crate) fn resume(records: &[u8]) -> Result<()> {
     let (registry, directory) = (Registry::built_in(), TempDir::new().unwrap());
     std::fs::write(directory.path().join(GameRecord::FILE_NAME), records).unwrap();
     let plan = Plan {
-        rules: Rules::open(&registry, "baghchal")?,
+        rules: Ruleset::open(&registry, "baghchal")?,
         entrants: Entrant::read_all(&["name=A".to_owned(), "name=B".to_owned()], &[], Some(Limit::Depth(1)))?,
         schedule: Schedule::new(Tournament::RoundRobin, 2, 2),
         openings: Source::Random { moves: None, balance: 200 },
@@ -48,7 +48,7 @@ pub(crate) fn book(bytes: &[u8]) -> Result<()> {
     let (registry, file) = (Registry::built_in(), NamedTempFile::new().unwrap());
     std::fs::write(&file, bytes).unwrap();
     let read = |name| {
-        let rules = Rules::open(&registry, name)?;
+        let rules = Ruleset::open(&registry, name)?;
         for opening in book::read(file.path(), &rules)? {
             assert!(rules.variant.position(opening.fen.as_deref(), &opening.moves).unwrap().outcome().is_none());
         }

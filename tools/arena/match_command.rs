@@ -21,7 +21,7 @@ use super::statistics::{Model, Sprt, Verdict};
 use super::summary::Summary;
 use super::{book, match_shards};
 use crate::Registry;
-use crate::tools::records::Rules;
+use crate::tools::records::Ruleset;
 use crate::tools::warn;
 
 const USUAL_GAMES: usize = 100;
@@ -166,7 +166,7 @@ impl MatchArguments {
     }
 
     fn plan(&self, registry: &Registry) -> Result<Plan> {
-        let rules = Rules::open(registry, &self.game).context("--game")?;
+        let rules = Ruleset::open(registry, &self.game).context("--game")?;
         ensure!(self.engines.len() <= MOST_ENGINES, "a match takes at most {MOST_ENGINES} engines");
         let limit = self.tc.or(self.movetime).or(self.nodes).or(self.depth);
         let entrants = Entrant::read_all(&self.engines, &self.each, limit)?;
@@ -231,7 +231,7 @@ impl MatchArguments {
 
 /// Starts each engine once before any game, so that one that is late in the schedule cannot fail late. Returns what
 /// they call themselves, unless the match was halted.
-fn roll_call(venue: &Venue, rules: &Rules) -> Result<Option<Vec<String>>> {
+fn roll_call(venue: &Venue, rules: &Ruleset) -> Result<Option<Vec<String>>> {
     let mut ids = Vec::new();
     for entrant in 0..venue.entrants.len() {
         let Some(session) = Session::open(venue, entrant, rules)? else { return Ok(None) };

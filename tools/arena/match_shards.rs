@@ -16,7 +16,7 @@ use super::runner::{Plan, Runner, check_ids};
 use super::session::Venue;
 use super::shards::{Job, Merger, Shard, Wanted, print_results};
 use crate::Registry;
-use crate::tools::records::{GameRecord, Opening, Rules};
+use crate::tools::records::{GameRecord, Opening, Ruleset};
 
 /// Stands for the end of a match that has none, and leaves room for sums.
 const ENDLESS: u64 = u32::MAX as u64;
@@ -127,13 +127,13 @@ fn spell_opening(start: &Start) -> Option<String> {
     Some(board.unwrap_or_default() + &places.join("."))
 }
 
-fn read_opening(registry: &Registry, rules: &Rules, word: &str) -> Result<(String, Opening)> {
+fn read_opening(registry: &Registry, rules: &Ruleset, word: &str) -> Result<(String, Opening)> {
     let (spec, places) = match word.split_once(':') {
         Some((board, places)) if rules.spec.get("seed").is_none() => (rules.spec.clone().with("seed", board), places),
         Some((_, places)) => (rules.spec.clone(), places),
         None => (rules.spec.clone(), word),
     };
-    let mut position = Rules::with_files(registry, spec.clone(), rules.files.clone())?.variant.start();
+    let mut position = Ruleset::with_files(registry, spec.clone(), rules.files.clone())?.variant.start();
     let mut opening = Opening::default();
     for place in places.split_terminator('.') {
         let action = *position.legal_moves().get(place.parse::<usize>()?).context("there is no such move")?;

@@ -9,7 +9,7 @@ use super::screen::Screen;
 use crate::Registry;
 use crate::game::{Random, mix};
 use crate::games::Position;
-use crate::tools::records::{Opening, Rules};
+use crate::tools::records::{Opening, Ruleset};
 use crate::tools::warn;
 
 /// Candidates that are judged before the most even of them will do.
@@ -42,7 +42,7 @@ impl Source {
 
 /// What the games of one round start from.
 pub(crate) struct Start {
-    pub rules: Rules,
+    pub rules: Ruleset,
     pub opening: Opening,
     /// After the opening.
     pub position: Box<dyn Position>,
@@ -53,7 +53,7 @@ pub(crate) struct Start {
 /// Makes the rounds' openings in order. Each depends on the match's seed and the earlier openings alone.
 pub(crate) struct Openings<'a> {
     registry: &'a Registry,
-    rules: &'a Rules,
+    rules: &'a Ruleset,
     source: &'a Source,
     seed: u64,
     screen: Screen,
@@ -67,7 +67,7 @@ pub(crate) struct Openings<'a> {
 }
 
 impl<'a> Openings<'a> {
-    pub fn new(registry: &'a Registry, rules: &'a Rules, source: &'a Source, seed: u64) -> Result<Self> {
+    pub fn new(registry: &'a Registry, rules: &'a Ruleset, source: &'a Source, seed: u64) -> Result<Self> {
         let screen = Screen::new(rules)?;
         let (recorded, used) = (AHashMap::new(), AHashSet::new());
         Ok(Self {
@@ -117,7 +117,7 @@ impl<'a> Openings<'a> {
         let seed = random.bits();
         let (rules, opening) = match (self.recorded.remove(&self.next_round), self.source) {
             (Some((spec, opening)), _) => {
-                (Rules::with_files(self.registry, spec.parse()?, self.rules.files.clone())?, opening)
+                (Ruleset::with_files(self.registry, spec.parse()?, self.rules.files.clone())?, opening)
             }
             (None, Source::Book(openings)) => (self.rules.clone(), openings[self.next_round % openings.len()].clone()),
             (None, &Source::Random { moves, balance }) => return self.draw_even(&mut random, moves, balance, seed),
@@ -152,21 +152,21 @@ impl<'a> Openings<'a> {
 }
 
 /// A spec that names its seed keeps its board.
-fn draws_boards(rules: &Rules) -> bool {
+fn draws_boards(rules: &Ruleset) -> bool {
     rules.has_seeded_boards() && rules.spec.get("seed").is_none()
 }
 
 /// Plays at least `length` random moves, up to the start of a turn. None if they end the game.
 pub(crate) fn random_start(
     registry: &Registry,
-    rules: &Rules,
+    rules: &Ruleset,
     random: &mut Random,
     length: usize,
     seed: u64,
 ) -> Result<Option<Start>> {
     let rules = if draws_boards(rules) {
         let spec = rules.spec.clone().with("seed", random.bits() >> 33);
-        Rules::with_files(registry, spec, rules.files.clone())?
+        Ruleset::with_files(registry, spec, rules.files.clone())?
     } else {
         rules.clone()
     };

@@ -19,11 +19,11 @@ use super::summary::{Strength, Test};
 use super::tally::Tally;
 use crate::Registry;
 use crate::game::quoted;
-use crate::tools::records::{GameRecord, Participant, Rules};
+use crate::tools::records::{GameRecord, Participant, Ruleset};
 
 /// What a match is to play.
 pub(crate) struct Plan {
-    pub rules: Rules,
+    pub rules: Ruleset,
     pub entrants: Vec<Entrant>,
     pub schedule: Schedule,
     pub openings: Source,

@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::engine::Options;
 use crate::games::Position;
 use crate::search::{Limits, Memory, Request, Settings, Signals};
-use crate::tools::records::Rules;
+use crate::tools::records::Ruleset;
 
 /// Enough to see a hanging piece or a walled-in corner. Four times as many nodes judge boards hardly better.
 const NODES: u64 = 500;
@@ -18,7 +18,7 @@ pub(super) struct Screen {
 }
 
 impl Screen {
-    pub fn new(rules: &Rules) -> Result<Self> {
+    pub fn new(rules: &Ruleset) -> Result<Self> {
         let options = Options { table_path: None, ..Options::new(rules.spec.clone()) };
         Ok(Self { settings: options.resolve(&*rules.variant.start()).settings, memory: Memory::new(1)? })
     }

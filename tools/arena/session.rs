@@ -13,7 +13,7 @@ use super::process::{FLOOD_BYTES, FLOOD_LINES, NoLine, Process, TrafficLog, exce
 use super::wire;
 use crate::game::Seat;
 use crate::protocol::{Command, Dialect, Reply};
-use crate::tools::records::{MoveRecord, Participant, Rules};
+use crate::tools::records::{MoveRecord, Participant, Ruleset};
 use crate::tools::warn;
 
 /// How long after `stop` an engine that is out of time may still show that it was only slow.
@@ -102,7 +102,7 @@ pub(crate) struct Session<'a> {
 
 impl<'a> Session<'a> {
     /// Starts an engine and sets its options. Returns none if the match was halted meanwhile.
-    pub fn open(venue: &'a Venue<'a>, entrant: usize, rules: &Rules) -> Result<Option<Self>> {
+    pub fn open(venue: &'a Venue<'a>, entrant: usize, rules: &Ruleset) -> Result<Option<Self>> {
         let entrant = &venue.entrants[entrant];
         let (name, cmd) = (&entrant.name, entrant.program.cmd.display());
         let tap = venue.log.as_ref().map(|log| log.tap(format!("-/- {name}")));
@@ -131,7 +131,7 @@ impl<'a> Session<'a> {
         self.wait_for(&Reply::Greeted(Dialect::Ugi))
     }
 
-    fn set_options(&mut self, rules: &Rules) -> Result<(), Failure> {
+    fn set_options(&mut self, rules: &Ruleset) -> Result<(), Failure> {
         let options = self.choose_game(rules).into_iter().chain(self.fixed_options());
         self.get_ready(options.map(wire::set_option))
     }
@@ -144,7 +144,7 @@ impl<'a> Session<'a> {
         self.get_ready(options.map(wire::set_option).chain([Command::NewGame]))
     }
 
-    fn choose_game(&mut self, rules: &Rules) -> Option<(String, String)> {
+    fn choose_game(&mut self, rules: &Ruleset) -> Option<(String, String)> {
         let spec = rules.spec_with_full_paths();
         if !self.offers("Game") || self.spec == spec {
             return None;

@@ -6,7 +6,7 @@ use crate::Registry;
 use crate::game::text;
 use crate::tools::gui::saved;
 use crate::tools::import::{Game, Reader, write_native};
-use crate::tools::records::{GameRecord, Rules};
+use crate::tools::records::{GameRecord, Ruleset};
 use crate::tools::{arena, check};
 
 /// Our own records, as `convert`, the page and a resumed match read them.
@@ -20,7 +20,7 @@ pub fn records(bytes: &[u8]) -> Result<()> {
 
 /// SGF, score sheets, OBX and lists of moves. Filler is the page's game, for a text that leaves it open.
 pub fn imports(bytes: &[u8]) -> Result<()> {
-    read_games(&text::decode(bytes), Some(Rules::open(&Registry::built_in(), "filler")?))
+    read_games(&text::decode(bytes), Some(Ruleset::open(&Registry::built_in(), "filler")?))
 }
 
 /// `book|` and a file of openings, `engine|` and the words of `--engine`, `replies|` and an engine's output, or else
@@ -39,7 +39,7 @@ pub fn matches(bytes: &[u8]) -> Result<()> {
     }
 }
 
-fn read_games(text: &str, likely: Option<Rules>) -> Result<()> {
+fn read_games(text: &str, likely: Option<Ruleset>) -> Result<()> {
     let registry = &Registry::built_in();
     let (reader, mut verdict, mut count) = (Reader { registry, required: None, likely }, Ok(()), 0);
     for game in reader.games(text)? {

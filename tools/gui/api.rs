@@ -20,7 +20,7 @@ use crate::game::scene::Draft;
 use crate::game::{MOST_SEATS, Spec, choose, text};
 use crate::protocol::Go;
 use crate::tools::import::{Game, Reader, write_native};
-use crate::tools::records::{GameRecord, Rules, play_and_spell};
+use crate::tools::records::{GameRecord, Ruleset, play_and_spell};
 use crate::tools::review::{Analysis, Budget, Launch, Listener, Question, review};
 
 const LEVELS: [&str; 5] = ["random", "easy", "medium", "hard", "max"];
@@ -32,7 +32,7 @@ pub(super) struct Api {
     /// The text of the file on the command line, until a page has opened it.
     given: Mutex<Option<String>>,
     /// A large board takes a while to lay out, and nearly every request is about the same one as the last.
-    last_rules: Mutex<Option<Rules>>,
+    last_rules: Mutex<Option<Ruleset>>,
 }
 
 /// Times are in milliseconds. Each call reads the fields that concern it.
@@ -116,10 +116,10 @@ impl Api {
         Ok(json!({"games": games, "engine": self.engines.name, "given": given, "mostBytes": MOST_BODY_BYTES}))
     }
 
-    fn rules(&self, request: &Request) -> Result<Rules> {
+    fn rules(&self, request: &Request) -> Result<Ruleset> {
         let spec: Spec = request.spec.parse()?;
         let last = self.last_rules.lock().clone().filter(|rules| rules.spec == spec && rules.files == request.files);
-        let rules = last.map_or_else(|| Rules::with_files(&self.registry, spec, request.files.clone()), Ok)?;
+        let rules = last.map_or_else(|| Ruleset::with_files(&self.registry, spec, request.files.clone()), Ok)?;
         *self.last_rules.lock() = Some(rules.clone());
         Ok(rules)
     }
@@ -145,7 +145,7 @@ impl Api {
         Ok(json!({"fen": fen, "fault": fault}))
     }
 
-    fn open(&self, text: &str, likely: Option<Rules>) -> Result<Value> {
+    fn open(&self, text: &str, likely: Option<Ruleset>) -> Result<Value> {
         let reader = Reader { registry: &self.registry, required: None, likely };
         let entry = |game: Result<Game>| match game.and_then(saved::prepare) {
             Ok(record) => json!({ "record": record }),

@@ -109,7 +109,7 @@ mod tests {
     use super::*;
     use crate::Registry;
     use crate::game::Random;
-    use crate::tools::records::Rules;
+    use crate::tools::records::Ruleset;
 
     /// The moves that these clicks make, found as the page finds it.
     fn moves_clicked<'a>(frame: &'a Frame, clicks: &[usize]) -> Vec<&'a str> {
@@ -119,7 +119,7 @@ mod tests {
         frame.legal.iter().filter(|gesture| fits(&gesture.steps)).map(|gesture| &*gesture.word).collect()
     }
 
-    fn check(rules: &Rules, stage: &Stage, position: &dyn Position) {
+    fn check(rules: &Ruleset, stage: &Stage, position: &dyn Position) {
         let (frame, picture) = (Frame::new(position, None).unwrap(), picture(position));
         let is_known = |&(place, figure): &(usize, usize)| place < stage.places.len() && figure < stage.figures.len();
         assert!(frame.scene.pieces.iter().all(is_known), "{}", frame.fen);
@@ -139,7 +139,7 @@ mod tests {
         let (registry, mut random) = (Registry::built_in(), Random::new(1));
         let names = registry.definitions().iter().map(|game| game.name);
         for spec in names.chain(["twistago:players=4", "annexation:tiling=floret,players=3,enclosure=on"]) {
-            let rules = Rules::open(&registry, spec).unwrap();
+            let rules = Ruleset::open(&registry, spec).unwrap();
             let mut position = rules.variant.start();
             let stage = picture(&*position).stage();
             for figure in &stage.figures {

@@ -6,7 +6,7 @@ use super::replay::{Game, Replay, Verdict};
 use super::sgf::Property;
 use crate::Registry;
 use crate::game::{Outcome, Seat, quoted};
-use crate::tools::records::Rules;
+use crate::tools::records::Ruleset;
 
 const YINSH: &str = "24";
 
@@ -51,7 +51,7 @@ pub(super) fn read(properties: &[Property], registry: &Registry) -> Result<Game>
         let is_yinsh = value.trim() == YINSH || value.trim().eq_ignore_ascii_case("yinsh");
         ensure!(is_yinsh, "line {line}: this SGF holds game {}, and only YINSH ({YINSH}) can be read", quoted(value));
     }
-    let rules = Rules::open(registry, if setup.contains("blitz") { "yinsh:rows=1" } else { "yinsh" })?;
+    let rules = Ruleset::open(registry, if setup.contains("blitz") { "yinsh:rows=1" } else { "yinsh" })?;
     let mut table = Table {
         replay: Replay::new(&rules, None)?,
         hand: Hand::Empty,

@@ -6,7 +6,7 @@ use super::replay::{Game, Replay};
 use super::sheets::{Gap, Sheet, Word, scan};
 use super::{Games, Reader};
 use crate::game::{InputError, Spec, quoted};
-use crate::tools::records::Rules;
+use crate::tools::records::Ruleset;
 
 /// Fewer legal moves than this do not show that a new game has begun: they may be a slip in the old one.
 const FEWEST_MOVES: usize = 3;
@@ -24,7 +24,7 @@ pub(super) fn games<'a>(text: &str, reader: &'a Reader) -> Games<'a> {
 }
 
 /// Every game that its moves alone can fix, which leaves out those with many boards.
-fn candidates(reader: &Reader) -> Vec<Rules> {
+fn candidates(reader: &Reader) -> Vec<Ruleset> {
     let mut specs = Vec::new();
     for game in reader.registry.definitions().iter().filter(|game| !game.keys.contains(&"seed")) {
         specs.push(Spec::named(game.name));
@@ -32,14 +32,14 @@ fn candidates(reader: &Reader) -> Vec<Rules> {
             specs.extend([3, 4].map(|players| Spec::named(game.name).with("players", players)));
         }
     }
-    let open = |spec| Rules::with_files(reader.registry, spec, std::collections::BTreeMap::new()).ok();
-    specs.into_iter().filter_map(open).chain(reader.likely.clone().filter(Rules::has_seeded_boards)).collect()
+    let open = |spec| Ruleset::with_files(reader.registry, spec, std::collections::BTreeMap::new()).ok();
+    specs.into_iter().filter_map(open).chain(reader.likely.clone().filter(Ruleset::has_seeded_boards)).collect()
 }
 
 fn read_sheet(
     sheet: &Sheet,
     reader: &Reader,
-    usual: &[Rules],
+    usual: &[Ruleset],
     likely: &mut Option<String>,
     games: &mut Vec<Result<Game>>,
 ) -> Result<()> {
@@ -52,7 +52,7 @@ fn read_sheet(
     let candidates = match &sheet.spec {
         Some((line, spec)) if !adds_nothing(spec) => {
             let files = reader.required.as_ref().map(|rules| rules.files.clone()).unwrap_or_default();
-            vec![Rules::with_files(reader.registry, spec.clone(), files).with_context(|| format!("line {line}"))?]
+            vec![Ruleset::with_files(reader.registry, spec.clone(), files).with_context(|| format!("line {line}"))?]
         }
         _ => usual.to_vec(),
     };
@@ -70,7 +70,7 @@ fn read_sheet(
     }
 }
 
-fn fitting_the_fen(sheet: &Sheet, mut candidates: Vec<Rules>) -> Result<Vec<Rules>> {
+fn fitting_the_fen(sheet: &Sheet, mut candidates: Vec<Ruleset>) -> Result<Vec<Ruleset>> {
     let Some((line, fen)) = &sheet.fen else { return Ok(candidates) };
     if let [only] = &candidates[..] {
         only.set_up(Some(fen)).with_context(|| format!("line {line}"))?;
@@ -84,12 +84,12 @@ const NAME_THE_GAME: &str = "Name it with --game SPEC, or with a line such as 'G
 
 struct List<'a> {
     sheet: &'a Sheet,
-    candidates: Vec<Rules>,
+    candidates: Vec<Ruleset>,
 }
 
 /// How far one game's rules get.
 struct Attempt<'a> {
-    rules: &'a Rules,
+    rules: &'a Ruleset,
     replay: Replay,
     /// The first word that was not played.
     end: usize,
@@ -97,7 +97,7 @@ struct Attempt<'a> {
 }
 
 impl List<'_> {
-    fn play<'a>(&self, rules: &'a Rules, first: usize, end: usize) -> Result<Attempt<'a>> {
+    fn play<'a>(&self, rules: &'a Ruleset, first: usize, end: usize) -> Result<Attempt<'a>> {
         let mut replay = Replay::new(rules, self.sheet.fen.as_ref().map(|(_, fen)| &**fen))?;
         for (index, Word { text, line, number, .. }) in (first..).zip(&self.sheet.words[first..end]) {
             if let Err(fault) = replay.play(text, *line, number.unwrap_or(index - first + 1)) {

@@ -1,6 +1,7 @@
 //! Reads games as people have them, and tells the format by content. `docs/records.md` lists the formats.
 
 mod boardspace;
+mod convert;
 mod lists;
 mod native;
 mod obx;
@@ -15,10 +16,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
+pub(crate) use convert::ConvertArguments;
 pub(crate) use native::write_native;
 pub(crate) use replay::Game;
 
-use super::records::{GameRecord, Rules, jsonl, read_text};
+use super::records::{GameRecord, Ruleset, jsonl, read_text};
 use super::warn;
 use crate::Registry;
 use crate::game::{quoted, text};
@@ -40,15 +42,15 @@ type Games<'a> = Box<dyn Iterator<Item = Result<Game>> + 'a>;
 pub(crate) struct Reader<'a> {
     pub registry: &'a Registry,
     /// The game that the text must hold, and its settings where the text gives none.
-    pub required: Option<Rules>,
+    pub required: Option<Ruleset>,
     /// The game to take where the text leaves it open.
-    pub likely: Option<Rules>,
+    pub likely: Option<Ruleset>,
 }
 
 impl<'a> Reader<'a> {
     /// For a command line, with the value of its `--game`.
     pub fn new(registry: &'a Registry, spec: Option<&str>) -> Result<Self> {
-        let required = spec.map(|spec| Rules::open(registry, spec)).transpose().context("--game")?;
+        let required = spec.map(|spec| Ruleset::open(registry, spec)).transpose().context("--game")?;
         Ok(Self { registry, required, likely: None })
     }
 

@@ -5,12 +5,12 @@ use anyhow::Result;
 use crate::Registry;
 use crate::game::{InputError, Move, Outcome, Seat, quoted};
 use crate::games::Position;
-use crate::tools::records::{Ending, GameRecord, MoveRecord, Participant, Rules, play_and_spell};
+use crate::tools::records::{Ending, GameRecord, MoveRecord, Participant, Ruleset, play_and_spell};
 
 /// A record whose every move is legal.
 pub(crate) struct Game {
     pub record: GameRecord,
-    pub rules: Rules,
+    pub rules: Ruleset,
     pub start: Box<dyn Position>,
     /// The start as the engine writes it, unless it is the spec's own.
     pub fen: Option<String>,
@@ -20,7 +20,7 @@ pub(crate) struct Game {
 
 impl Game {
     pub fn of_record(registry: &Registry, record: GameRecord) -> Result<Self> {
-        let rules = Rules::of_record(registry, &record)?;
+        let rules = Ruleset::of_record(registry, &record)?;
         let (start, fen) = rules.set_up(record.opening.fen.as_deref())?;
         let moves = play_and_spell(&mut *start.clone(), &record.all_moves())?;
         Ok(Self { record, rules, start, fen, moves })
@@ -51,7 +51,7 @@ pub(super) struct Replay {
 }
 
 impl Replay {
-    pub fn new(rules: &Rules, fen: Option<&str>) -> Result<Self, InputError> {
+    pub fn new(rules: &Ruleset, fen: Option<&str>) -> Result<Self, InputError> {
         let (start, fen) = rules.set_up(fen)?;
         // A start that is spelled out is still the start, but a seeded board's FEN says which board it is.
         let fen = fen.filter(|fen| rules.has_seeded_boards() || *fen != rules.variant.start().fen());

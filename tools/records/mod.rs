@@ -1,9 +1,8 @@
 //! Games as they are stored. `docs/records.md` describes the format.
 
-mod convert;
 mod format;
 pub(super) mod jsonl;
-mod rules;
+mod ruleset;
 
 use std::fs::File;
 use std::io::Read;
@@ -11,9 +10,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-pub(crate) use convert::ConvertArguments;
 pub(crate) use format::{Ending, GameRecord, MoveRecord, Opening, Participant, Score};
-pub(crate) use rules::Rules;
+pub(crate) use ruleset::Ruleset;
 
 use crate::game::{InputError, quoted, text};
 use crate::games::Position;

@@ -16,7 +16,7 @@ use crate::tools::arena::halt::Halt;
 use crate::tools::arena::process::{NoLine, Process, Program, excerpt};
 use crate::tools::arena::wire;
 use crate::tools::import::Game;
-use crate::tools::records::{Rules, play_and_spell};
+use crate::tools::records::{Ruleset, play_and_spell};
 
 const TIME_TO_GET_READY: Duration = Duration::from_secs(15);
 /// How long an engine may go on after its time is up or it was told to stop.
@@ -193,7 +193,7 @@ impl Running {
 }
 
 /// A record may come from anyone, so the engine gets copies of its files and never the paths that it names.
-fn spec_with_copies(rules: &Rules, copies: &mut Vec<NamedTempFile>) -> Result<String> {
+fn spec_with_copies(rules: &Ruleset, copies: &mut Vec<NamedTempFile>) -> Result<String> {
     let mut spec = rules.spec.clone();
     for (key, text) in rules.files_by_key() {
         let mut copy = NamedTempFile::new().context("cannot copy the board for the engine")?;

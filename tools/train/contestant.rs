@@ -11,7 +11,7 @@ use crate::eval::Evaluator;
 use crate::game::{mix, quoted};
 use crate::search::{Limits, Searcher, Settings};
 use crate::tools::arena::limit::Limit;
-use crate::tools::records::Rules;
+use crate::tools::records::Ruleset;
 
 /// The limit of a player that has none of its own.
 const USUAL_NODES: u64 = 2000;
@@ -26,12 +26,12 @@ pub(super) struct Contestant {
 }
 
 /// The engine's default options, but for a Hash small enough to be cleared for every game.
-pub(super) fn plain_options(rules: &Rules) -> Options {
+pub(super) fn plain_options(rules: &Ruleset) -> Options {
     Options { hash_mebibytes: 1, table_path: None, ..Options::new(rules.spec.clone()) }
 }
 
 /// Reads words such as `option.Level=easy nodes=500`.
-pub(super) fn read_words(text: &str, registry: &Registry, rules: &Rules) -> Result<(Options, Limits)> {
+pub(super) fn read_words(text: &str, registry: &Registry, rules: &Ruleset) -> Result<(Options, Limits)> {
     let (mut options, mut limits) = (plain_options(rules), Limits::default());
     for word in shlex::split(text).context("a quote is not closed")? {
         read_word(&word, registry, &mut options, &mut limits).with_context(|| format!("in {}", quoted(&word)))?;
@@ -60,7 +60,7 @@ fn read_word(word: &str, registry: &Registry, options: &mut Options, limits: &mu
 }
 
 impl Contestant {
-    pub fn new(options: &Options, limits: Limits, rules: &Rules) -> Result<Self> {
+    pub fn new(options: &Options, limits: Limits, rules: &Ruleset) -> Result<Self> {
         let resolved = options.resolve(&*rules.variant.start());
         // The engine falls back on `auto`, but hours of games by another player than was meant are of no use.
         if let Some(misfit) = resolved.misfits.first() {
@@ -82,7 +82,7 @@ impl Contestant {
     }
 
     /// Tells this player from any other, also from one with the same options in a release with other weights.
-    pub fn describe(&self, rules: &Rules) -> String {
+    pub fn describe(&self, rules: &Ruleset) -> String {
         let Settings { level, searcher, evaluator, parameters, playouts, automatic, table_path, .. } = &self.settings;
         let evaluations = rules.variant.start().evaluations();
         let judge = if *searcher == Searcher::Mcts && *playouts { "playouts" } else { evaluator.name(evaluations) };

@@ -11,7 +11,7 @@ use crate::game::{Move, Outcome, Random, Seat, mix};
 use crate::games::Position;
 use crate::search::{Memory, Request, Signals};
 use crate::tools::arena::openings::{Start, random_start};
-use crate::tools::records::Rules;
+use crate::tools::records::Ruleset;
 
 /// A generator for one of many things, such as games, that depends on nothing but the seed and these numbers.
 pub(super) fn stream(seed: u64, numbers: &[u64]) -> Random {
@@ -24,7 +24,7 @@ pub(super) fn fraction(random: &mut Random) -> f64 {
 }
 
 /// Random moves, on a fresh board where the game has many.
-pub(super) fn opening(registry: &Registry, rules: &Rules, moves: usize, random: &mut Random) -> Result<Start> {
+pub(super) fn opening(registry: &Registry, rules: &Ruleset, moves: usize, random: &mut Random) -> Result<Start> {
     const MOST_DRAWS: usize = 200;
     for _ in 0..MOST_DRAWS {
         let seed = random.bits();
@@ -36,7 +36,7 @@ pub(super) fn opening(registry: &Registry, rules: &Rules, moves: usize, random: 
 }
 
 /// How many random moves make games differ. A fresh board needs none, but gains positions that good play avoids.
-pub(super) fn usual_opening_moves(rules: &Rules) -> usize {
+pub(super) fn usual_opening_moves(rules: &Ruleset) -> usize {
     rules.variant.start().seats() * if rules.has_seeded_boards() { 1 } else { 3 }
 }
 

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::game::mix;
 use crate::tools::arena::entrant::Entrant;
-use crate::tools::records::Rules;
+use crate::tools::records::Ruleset;
 
 /// How another machine finds an input.
 #[derive(Clone, Copy, Serialize)]
@@ -41,7 +41,7 @@ pub(crate) struct Inputs(BTreeMap<String, Input>);
 
 impl Inputs {
     /// This program, and the files that the game's spec names.
-    pub fn new(rules: &Rules) -> Result<Self> {
+    pub fn new(rules: &Ruleset) -> Result<Self> {
         let path = std::env::current_exe().context("cannot find this program's own file")?;
         let mut inputs = Self(BTreeMap::from([("the build of the tools".into(), Input { kind: Kind::Tools, path })]));
         rules.files.keys().for_each(|path| inputs.add_file(Path::new(path)));

@@ -20,7 +20,7 @@ pub(super) use writer::Writer;
 use crate::Registry;
 use crate::game::{Outcome, quoted};
 use crate::games::Position;
-use crate::tools::records::Rules;
+use crate::tools::records::Ruleset;
 
 const MAGIC: &str = "plyforge-games";
 const VERSION: &str = "1";
@@ -58,15 +58,20 @@ pub(crate) struct PlayedGame {
 }
 
 impl Header {
-    pub fn rules(&self, registry: &Registry) -> Result<Rules> {
-        Rules::with_files(registry, self.spec.parse()?, self.files.clone())
+    pub fn rules(&self, registry: &Registry) -> Result<Ruleset> {
+        Ruleset::with_files(registry, self.spec.parse()?, self.files.clone())
     }
 }
 
 impl PlayedGame {
     /// Shows `visit` the position before each move, and checks the moves and the result by the rules.
-    pub fn replay(&self, registry: &Registry, rules: &Rules, mut visit: impl FnMut(&dyn Position, &Ply)) -> Result<()> {
-        let board = |seed| Rules::with_files(registry, rules.spec.clone().with("seed", seed), rules.files.clone());
+    pub fn replay(
+        &self,
+        registry: &Registry,
+        rules: &Ruleset,
+        mut visit: impl FnMut(&dyn Position, &Ply),
+    ) -> Result<()> {
+        let board = |seed| Ruleset::with_files(registry, rules.spec.clone().with("seed", seed), rules.files.clone());
         let mut position = self.board.map(board).transpose()?.as_ref().unwrap_or(rules).variant.start();
         for (number, ply) in (1..).zip(&self.plies) {
             let place = || format!("game {}, move {number}, {}", self.number, quoted(&ply.word));

@@ -22,7 +22,7 @@ use crate::tools::arena::folder::difference;
 use crate::tools::arena::halt::INTERRUPTED;
 use crate::tools::arena::progress::Progress;
 use crate::tools::arena::shards::Sharing;
-use crate::tools::records::Rules;
+use crate::tools::records::Ruleset;
 
 /// Keeps the sum of a shard's first game and its length within a number.
 const MOST_GAMES: u64 = 1 << 48;
@@ -98,7 +98,7 @@ impl SelfplayArguments {
 /// All that decides which game has which number.
 struct Recipe<'a> {
     registry: &'a Registry,
-    rules: Rules,
+    rules: Ruleset,
     player: Contestant,
     opponent: Option<Contestant>,
     opening_moves: usize,
@@ -150,7 +150,7 @@ impl PlayArguments {
     }
 
     fn recipe<'a>(&self, registry: &'a Registry) -> Result<Recipe<'a>> {
-        let rules = Rules::open(registry, &self.game).context("--game")?;
+        let rules = Ruleset::open(registry, &self.game).context("--game")?;
         let contestant = |words: &str| {
             let (options, limits) = read_words(words, registry, &rules)?;
             anyhow::Ok(Contestant { noise: self.noise, ..Contestant::new(&options, limits, &rules)? })

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use crate::Registry;
 use crate::eval::expected_result;
 use crate::game::Outcome;
-use crate::tools::records::Rules;
+use crate::tools::records::Ruleset;
 use crate::tools::train::calibration::best_factor;
 use crate::tools::train::data::{Header, PlayedGame, Reader};
 use crate::tools::train::play::result_for;
@@ -101,7 +101,7 @@ impl Summary {
         }
     }
 
-    fn add(&mut self, game: &PlayedGame, registry: &Registry, rules: &Rules) -> Result<()> {
+    fn add(&mut self, game: &PlayedGame, registry: &Registry, rules: &Ruleset) -> Result<()> {
         let seats = self.wins_by_seat.len();
         let mut turns = vec![0_usize; seats];
         game.replay(registry, rules, |position, ply| {

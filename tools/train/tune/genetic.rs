@@ -18,7 +18,7 @@ use crate::eval::{Evaluator, Linear, WeightsFile};
 use crate::game::Random;
 use crate::search::{Level, Limits, Searcher};
 use crate::tools::arena::openings::Start;
-use crate::tools::records::Rules;
+use crate::tools::records::Ruleset;
 use crate::tools::train::calibration::best_factor;
 use crate::tools::train::contestant::{Contestant, plain_options};
 use crate::tools::train::parse_share;
@@ -71,7 +71,7 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(&self, registry: &Registry, output: &mut dyn Write) -> Result<ExitCode> {
-        let rules = Rules::open(registry, &self.game).context("--game")?;
+        let rules = Ruleset::open(registry, &self.game).context("--game")?;
         let subject = Subject::new(registry, rules.clone(), &self.shared, plain_options(&rules), "classic")?;
         let method = Evolution::new(self, registry, &subject)?;
         self.shared.tune(&method, &subject, self.generations, &Pool::new(self.shared.threads), output)

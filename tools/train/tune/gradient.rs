@@ -14,7 +14,7 @@ use crate::Registry;
 use crate::engine::process::system;
 use crate::eval::{WeightsFile, expected_result};
 use crate::tools::arena::halt::INTERRUPTED;
-use crate::tools::records::Rules;
+use crate::tools::records::Ruleset;
 use crate::tools::train::calibration::best_factor;
 use crate::tools::train::contestant::plain_options;
 use crate::tools::train::data::Reader;
@@ -58,7 +58,7 @@ pub(super) struct Arguments {
 impl Arguments {
     pub fn run(&self, registry: &Registry, output: &mut dyn Write) -> Result<ExitCode> {
         let rules = match &self.game {
-            Some(spec) => Rules::open(registry, spec).context("--game")?,
+            Some(spec) => Ruleset::open(registry, spec).context("--game")?,
             None => Reader::open(&self.data[0])?.header.rules(registry)?,
         };
         let subject = Subject::new(registry, rules.clone(), &self.shared, plain_options(&rules), "tuned")?;

@@ -10,7 +10,7 @@ use crate::Registry;
 use crate::eval::expected_result;
 use crate::game::{Outcome, Seat, mix};
 use crate::tools::arena::halt::Halt;
-use crate::tools::records::Rules;
+use crate::tools::records::Ruleset;
 use crate::tools::train::data::{PlayedGame, Reader};
 use crate::tools::train::play::result_for;
 
@@ -91,7 +91,7 @@ impl Samples {
         &mut self,
         game: &PlayedGame,
         registry: &Registry,
-        rules: &Rules,
+        rules: &Ruleset,
         evaluation: usize,
         lookahead: f64,
     ) -> Result<()> {

@@ -10,11 +10,11 @@ use crate::engine::process::system;
 use crate::eval::{Evaluation, WeightsFile, network};
 use crate::game::choose;
 use crate::search::Limits;
-use crate::tools::records::Rules;
+use crate::tools::records::Ruleset;
 use crate::tools::train::contestant::Contestant;
 
 pub(super) struct Subject {
-    pub rules: Rules,
+    pub rules: Ruleset,
     /// The evaluation's place among the game's.
     pub index: usize,
     pub evaluation: &'static Evaluation,
@@ -26,7 +26,7 @@ pub(super) struct Subject {
 impl Subject {
     /// For tuning weights. `options` may name an evaluation and a file too. Without any, `usual` is taken where the
     /// game has it.
-    pub fn new(registry: &Registry, rules: Rules, shared: &Shared, options: Options, usual: &str) -> Result<Self> {
+    pub fn new(registry: &Registry, rules: Ruleset, shared: &Shared, options: Options, usual: &str) -> Result<Self> {
         let mut options = with_choices(options, registry, &rules, shared)?;
         let evaluations = rules.variant.start().evaluations();
         let is_named = options.network.is_some() || options.weights.as_ref().is_some_and(|file| !file.terms.is_empty());
@@ -40,12 +40,17 @@ impl Subject {
     }
 
     /// For tuning the search with any evaluation. It also gives the options of the player to start from.
-    pub fn for_search(registry: &Registry, rules: Rules, shared: &Shared, options: Options) -> Result<(Self, Options)> {
+    pub fn for_search(
+        registry: &Registry,
+        rules: Ruleset,
+        shared: &Shared,
+        options: Options,
+    ) -> Result<(Self, Options)> {
         let options = with_choices(options, registry, &rules, shared)?;
         Ok((Self::of(rules, &options)?, options))
     }
 
-    fn of(rules: Rules, options: &Options) -> Result<Self> {
+    fn of(rules: Ruleset, options: &Options) -> Result<Self> {
         let position = rules.variant.start();
         let place = Contestant::new(options, Limits::default(), &rules)?.settings.evaluator.place();
         let (index, game) = (place.unwrap_or(0), position.game_name().to_owned());
@@ -76,7 +81,7 @@ impl Subject {
 }
 
 /// The options with `--from` and `--eval` in them.
-fn with_choices(mut options: Options, registry: &Registry, rules: &Rules, shared: &Shared) -> Result<Options> {
+fn with_choices(mut options: Options, registry: &Registry, rules: &Ruleset, shared: &Shared) -> Result<Options> {
     if let Some(path) = &shared.from {
         options.set("EvalFile", path, registry, &system::host()).context("--from")?;
     }

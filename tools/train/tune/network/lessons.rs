@@ -9,7 +9,7 @@ use crate::Registry;
 use crate::eval::{Layout, expected_result};
 use crate::game::mix;
 use crate::tools::arena::halt::Halt;
-use crate::tools::records::Rules;
+use crate::tools::records::Ruleset;
 use crate::tools::train::data::{PlayedGame, Reader};
 
 /// What the games say counts this much beside a true result. It tells an easy draw from one that hangs by a thread.
@@ -32,12 +32,12 @@ pub(super) struct Lessons {
     pub fingerprint: u64,
 }
 
-fn layout_of(rules: &Rules) -> Result<&'static Layout> {
+fn layout_of(rules: &Ruleset) -> Result<&'static Layout> {
     rules.variant.start().layout().with_context(|| format!("no network can judge {}", rules.spec))
 }
 
 impl Lessons {
-    pub fn new(rules: &Rules, tables: Option<&str>) -> Result<Self> {
+    pub fn new(rules: &Ruleset, tables: Option<&str>) -> Result<Self> {
         let (game, layout) = (rules.variant.start().game_name(), layout_of(rules)?);
         if let Some(folder) = tables {
             // Asking about no position finds a missing file before the games are read.
@@ -71,7 +71,7 @@ impl Lessons {
         Ok(())
     }
 
-    fn add(&mut self, game: &PlayedGame, registry: &Registry, rules: &Rules, lookahead: f64) -> Result<()> {
+    fn add(&mut self, game: &PlayedGame, registry: &Registry, rules: &Ruleset, lookahead: f64) -> Result<()> {
         let (mut verdicts, mut kept) = (Vec::<Verdict>::new(), Vec::new());
         game.replay(registry, rules, |position, ply| {
             self.fingerprint = mix(self.fingerprint ^ position.key()).wrapping_add(ply.score.unwrap_or(0) as u64);

@@ -18,7 +18,7 @@ use crate::eval::WeightsFile;
 use crate::game::{Parameters, Random, choose};
 use crate::search::Searcher;
 use crate::tools::arena::shards::{Merger, Sharing};
-use crate::tools::records::Rules;
+use crate::tools::records::Ruleset;
 use crate::tools::train::contestant::{Contestant, read_words};
 use crate::tools::train::play::{self, Table, fraction};
 use crate::tools::train::pool::Pool;
@@ -60,7 +60,7 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(&self, registry: &Registry, output: &mut dyn Write) -> Result<ExitCode> {
-        let rules = Rules::open(registry, &self.game).context("--game")?;
+        let rules = Ruleset::open(registry, &self.game).context("--game")?;
         let (options, limits) = read_words(&self.player, registry, &rules).context("--player")?;
         let (subject, options) = Subject::for_search(registry, rules, &self.shared, options)?;
         let player = Contestant::new(&options, limits, &subject.rules)?;

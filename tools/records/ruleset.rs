@@ -14,14 +14,14 @@ use crate::games::{Position, Variant};
 
 /// Everything that fixes a game's rules and start, on any machine.
 #[derive(Clone)]
-pub(crate) struct Rules {
+pub(crate) struct Ruleset {
     pub spec: Spec,
     pub files: BTreeMap<String, String>,
     pub variant: Arc<dyn Variant>,
     keys: &'static [&'static str],
 }
 
-impl Rules {
+impl Ruleset {
     /// Reads the files that the spec names from disk.
     pub fn open(registry: &Registry, spec: &str) -> Result<Self> {
         let spec: Spec = spec.parse()?;
