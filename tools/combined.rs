@@ -1,19 +1,13 @@
 //! The engine and the tools as one program, for a crate with games of its own.
 
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 use clap::{CommandFactory, FromArgMatches};
 
+use super::entrant::IS_ENGINE_TOO;
 use crate::Registry;
 use crate::engine::process::{CommandLine, completions, terminal};
-
-static IS_ENGINE_TOO: AtomicBool = AtomicBool::new(false);
-
-/// Whether this program speaks the protocol when it is started without arguments.
-pub(super) fn is_engine_too() -> bool {
-    IS_ENGINE_TOO.load(Relaxed)
-}
 
 /// Runs one program with the commands of both `plyforge` and `plyforge-tools`, for the games in `registry`.
 ///

@@ -5,14 +5,24 @@ mod arena;
 pub mod baseline;
 mod check;
 mod combined;
+mod difference;
+mod entrant;
 mod files;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod gui;
+mod halt;
 mod import;
+mod limit;
+mod openings;
+mod process;
+mod progress;
 mod records;
 mod review;
+mod shards;
+mod statistics;
 mod train;
+mod wire;
 
 use std::fmt;
 use std::io::{self, Write};

@@ -9,9 +9,10 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::process::Program;
 use super::schedule::Tournament;
 use crate::game::text;
+use crate::tools::difference::difference;
+use crate::tools::process::Program;
 use crate::tools::records::{GameRecord, read_text};
 use crate::tools::warn;
 
@@ -161,22 +162,4 @@ fn game_file_name(record: &GameRecord) -> String {
         _ => "draw".to_owned(),
     };
     format!("{:05}-{result}.jsonl", record.game.unwrap_or_default())
-}
-
-/// The first place at which two manifests differ, in words.
-pub(crate) fn difference(place: &str, stored: &Value, given: &Value) -> Option<String> {
-    let inside = |key: &dyn std::fmt::Display| format!("{place} {key}");
-    match (stored, given) {
-        (Value::Object(old), Value::Object(new)) => {
-            old.keys().chain(new.keys()).find_map(|key| difference(&inside(key), &stored[key], &given[key]))
-        }
-        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
-            (1..).zip(old.iter().zip(new)).find_map(|(number, (old, new))| difference(&inside(&number), old, new))
-        }
-        _ if stored == given => None,
-        _ => Some(match [stored, given].map(Value::to_string) {
-            [old, new] if old.len() + new.len() < 200 => format!("{}: {old} there, {new} here", place.trim()),
-            _ => format!("it differs in{place}"),
-        }),
-    }
 }

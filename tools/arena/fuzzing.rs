@@ -6,17 +6,18 @@ use anyhow::{Result, bail, ensure};
 use serde_json::Value;
 use tempfile::{NamedTempFile, TempDir};
 
-use super::entrant::Entrant;
-use super::folder::{Folder, difference};
-use super::limit::{Clock, Limit};
-use super::openings::Source;
+use super::folder::Folder;
 use super::runner::{Plan, Runner};
 use super::schedule::{Schedule, Tournament};
 use super::summary::Summary;
-use super::{book, wire};
 use crate::Registry;
 use crate::protocol::Reply;
+use crate::tools::difference::difference;
+use crate::tools::entrant::Entrant;
+use crate::tools::limit::{Clock, Limit};
+use crate::tools::openings::{Source, book};
 use crate::tools::records::{GameRecord, MoveRecord, Ruleset};
+use crate::tools::wire;
 
 /// Takes up these records as the match in `tests/data/match-1` would.
 pub(crate) fn resume(records: &[u8]) -> Result<()> {

@@ -7,21 +7,21 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::entrant::Entrant;
 use super::folder::{Folder, Manifest, ManifestEngine};
-use super::halt::{Halt, INTERRUPTED};
-use super::limit::{Limit, parse_timeout};
-use super::openings::Source;
-use super::process::TrafficLog;
+use super::match_shards;
 use super::runner::{Plan, Runner};
 use super::schedule::{Schedule, Tournament};
 use super::session::{Patience, Session, Venue};
-use super::shards::{Inputs, Job, Merger, Sharing};
-use super::statistics::{Model, Sprt, Verdict};
 use super::summary::Summary;
-use super::{book, match_shards};
 use crate::Registry;
+use crate::tools::entrant::Entrant;
+use crate::tools::halt::{Halt, INTERRUPTED};
+use crate::tools::limit::{Limit, parse_timeout};
+use crate::tools::openings::{Source, book};
+use crate::tools::process::TrafficLog;
 use crate::tools::records::Ruleset;
+use crate::tools::shards::{Inputs, Job, Merger, Sharing};
+use crate::tools::statistics::{Model, Sprt, Verdict};
 use crate::tools::warn;
 
 const USUAL_GAMES: usize = 100;

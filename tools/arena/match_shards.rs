@@ -9,14 +9,14 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 
-use super::openings::{Openings, Source, Start};
-use super::progress::Progress;
 use super::referee::Referee;
 use super::runner::{Plan, Runner, check_ids};
 use super::session::Venue;
-use super::shards::{Job, Merger, Shard, Wanted, print_results};
 use crate::Registry;
+use crate::tools::openings::{Openings, Source, Start};
+use crate::tools::progress::Progress;
 use crate::tools::records::{GameRecord, Opening, Ruleset};
+use crate::tools::shards::{Job, Merger, Shard, Wanted, print_results};
 
 /// Stands for the end of a match that has none, and leaves room for sums.
 const ENDLESS: u64 = u32::MAX as u64;

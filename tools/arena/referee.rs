@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
-use super::limit::{Clock, Limit};
-use super::openings::Start;
-use super::process::excerpt;
 use super::schedule::Fixture;
 use super::session::{Answer, Failure, Fault, Session, Venue};
 use crate::game::{Outcome, Seat};
 use crate::games::Position;
+use crate::tools::limit::{Clock, Limit};
+use crate::tools::openings::Start;
+use crate::tools::process::excerpt;
 use crate::tools::records::{Ending, GameRecord, MoveRecord};
 
 /// Plays one game at a time, and keeps the engines running from one to the next.

@@ -7,19 +7,19 @@ use ahash::{AHashMap, AHashSet};
 use anyhow::{Context, Result, anyhow, ensure};
 use crossbeam::channel::{self, Receiver, Sender};
 
-use super::entrant::Entrant;
 use super::folder::Folder;
-use super::openings::{Openings, Source, Start};
-use super::progress::Progress;
 use super::referee::Referee;
 use super::schedule::{Fixture, Schedule};
 use super::session::Venue;
-use super::statistics::{Sprt, Verdict};
 use super::summary::{Strength, Test};
 use super::tally::Tally;
 use crate::Registry;
 use crate::game::quoted;
+use crate::tools::entrant::Entrant;
+use crate::tools::openings::{Openings, Source, Start};
+use crate::tools::progress::Progress;
 use crate::tools::records::{GameRecord, Participant, Ruleset};
+use crate::tools::statistics::{Sprt, Verdict};
 
 /// What a match is to play.
 pub(crate) struct Plan {
@@ -142,7 +142,13 @@ impl<'a> Runner<'a> {
     pub fn record(&mut self, record: &GameRecord, progress: &mut Progress) -> Result<()> {
         self.count(record)?;
         self.folder.map_or(Ok(()), |folder| folder.append(record))?;
-        progress.add(record, || self.running_score());
+        if let Some(ending) = &record.ending
+            && let Some(offender) = ending.offender
+        {
+            let (game, name) = (record.game.unwrap_or_default(), &record.players[offender - 1].name);
+            progress.say(&format!("game {game}: {name} loses ({}): it {}", ending.cause, ending.reason));
+        }
+        progress.advance(|| self.running_score());
         Ok(())
     }
 

@@ -5,16 +5,16 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
-use super::entrant::Entrant;
-use super::halt::Halt;
-use super::limit::{Clock, Limit};
-use super::openings::Start;
-use super::process::{FLOOD_BYTES, FLOOD_LINES, NoLine, Process, TrafficLog, excerpt};
-use super::wire;
 use crate::game::Seat;
 use crate::protocol::{Command, Dialect, Reply};
+use crate::tools::entrant::Entrant;
+use crate::tools::halt::Halt;
+use crate::tools::limit::{Clock, Limit};
+use crate::tools::openings::Start;
+use crate::tools::process::{FLOOD_BYTES, FLOOD_LINES, NoLine, Process, TrafficLog, excerpt};
 use crate::tools::records::{MoveRecord, Participant, Ruleset};
 use crate::tools::warn;
+use crate::tools::wire;
 
 /// How long after `stop` an engine that is out of time may still show that it was only slow.
 const GRACE: Duration = Duration::from_secs(1);

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 
 use super::report::rounded;
-use super::statistics::{Model, Samples, Sprt};
+use crate::tools::statistics::{Model, Samples, Sprt};
 
 #[derive(clap::Args)]
 pub(crate) struct SprtArguments {

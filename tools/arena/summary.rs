@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::runner::Plan;
-use super::statistics::{Sprt, Verdict};
 use super::tally::{Results, Standing, Tally};
+use crate::tools::statistics::{Sprt, Verdict};
 
 #[derive(Serialize)]
 pub(crate) struct Summary {

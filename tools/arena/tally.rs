@@ -6,8 +6,8 @@ use ahash::AHashMap;
 use serde::Serialize;
 
 use super::schedule::{Fixture, Schedule};
-use super::statistics::{GAME_POINTS, Samples};
 use crate::tools::records::{Ending, GameRecord, MoveRecord};
+use crate::tools::statistics::{GAME_POINTS, Samples};
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub(crate) struct Results {

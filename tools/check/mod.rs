@@ -13,11 +13,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::arena::entrant::Description;
-use super::arena::halt::{Halt, INTERRUPTED};
-use super::arena::limit::parse_timeout;
-use super::arena::process::{Process, Program, excerpt};
-use super::arena::wire;
+use super::entrant::Description;
+use super::halt::{Halt, INTERRUPTED};
+use super::limit::parse_timeout;
+use super::process::{Process, Program, excerpt};
+use super::wire;
 use crate::game::Spec;
 use replay::{Mistake, Replay};
 use transcript::{ADDITIONS, PLAIN, Transcript};

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::pattern::Values;
 use super::transcript::{Step, Transcript};
-use crate::tools::arena::process::{NoLine, Process, excerpt};
+use crate::tools::process::{NoLine, Process, excerpt};
 
 /// No game of a transcript's loop lasts this many moves.
 const MOST_REPEATS: usize = 5000;

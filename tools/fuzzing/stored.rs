@@ -92,7 +92,7 @@ pub fn shards(bytes: &[u8]) -> Result<()> {
         let printed = run(&format!("{JOB} --shard 0..1"), &TempDir::new().unwrap()).unwrap();
         printed.split_inclusive(|&byte| byte == b'\n').next().unwrap().to_vec()
     });
-    let Some(results) = bytes.strip_prefix(b"selfplay\n") else { return crate::tools::arena::shards::read_all(bytes) };
+    let Some(results) = bytes.strip_prefix(b"selfplay\n") else { return crate::tools::shards::read_all(bytes) };
     let folder = folder_with("results", &[&HEADER[..], results].concat());
     run(&format!("{JOB} --merge DIR/results"), &folder)?;
     assert!(run("selfplay stats DIR/games", &folder).is_ok());

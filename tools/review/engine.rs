@@ -11,12 +11,12 @@ use tempfile::NamedTempFile;
 use super::Analysis;
 use crate::game::Spec;
 use crate::protocol::{Command, Dialect, Go, Reply};
-use crate::tools::arena::entrant::Description;
-use crate::tools::arena::halt::Halt;
-use crate::tools::arena::process::{NoLine, Process, Program, excerpt};
-use crate::tools::arena::wire;
+use crate::tools::entrant::Description;
+use crate::tools::halt::Halt;
 use crate::tools::import::Game;
+use crate::tools::process::{NoLine, Process, Program, excerpt};
 use crate::tools::records::{Ruleset, play_and_spell};
+use crate::tools::wire;
 
 const TIME_TO_GET_READY: Duration = Duration::from_secs(15);
 /// How long an engine may go on after its time is up or it was told to stop.

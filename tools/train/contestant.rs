@@ -10,7 +10,7 @@ use crate::engine::process::system;
 use crate::eval::Evaluator;
 use crate::game::{mix, quoted};
 use crate::search::{Limits, Searcher, Settings};
-use crate::tools::arena::limit::Limit;
+use crate::tools::limit::Limit;
 use crate::tools::records::Ruleset;
 
 /// The limit of a player that has none of its own.

@@ -10,7 +10,7 @@ use crate::engine::process::system;
 use crate::game::{Move, Outcome, Random, Seat, mix};
 use crate::games::Position;
 use crate::search::{Memory, Request, Signals};
-use crate::tools::arena::openings::{Start, random_start};
+use crate::tools::openings::{Start, random_start};
 use crate::tools::records::Ruleset;
 
 /// A generator for one of many things, such as games, that depends on nothing but the seed and these numbers.
@@ -59,15 +59,15 @@ pub(super) fn seating<'a>(
 }
 
 /// What one thread plays its games with.
-pub(super) struct Table<'a> {
+pub(super) struct Playground<'a> {
     signals: &'a Signals,
-    /// How many tables share the machine's memory.
+    /// How many playgrounds share the machine's memory.
     threads: usize,
     /// One for each seat, since scores by different weights must not meet.
     memories: Vec<Memory>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> Playground<'a> {
     pub fn new(signals: &'a Signals, threads: usize) -> Self {
         Self { signals, threads, memories: Vec::new() }
     }

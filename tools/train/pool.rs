@@ -9,9 +9,9 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use crossbeam::channel::{self, Receiver, RecvTimeoutError};
 
-use super::play::Table;
+use super::play::Playground;
 use crate::search::{Signals, helper_thread};
-use crate::tools::arena::halt::Halt;
+use crate::tools::halt::Halt;
 
 /// How soon an interrupt is noticed.
 const PATIENCE: Duration = Duration::from_millis(50);
@@ -32,7 +32,7 @@ impl Pool {
     pub fn run<T: Send>(
         &self,
         jobs: Range<u64>,
-        work: impl Fn(&mut Table, u64) -> Result<T> + Sync,
+        work: impl Fn(&mut Playground, u64) -> Result<T> + Sync,
         take: impl FnMut(T) -> Result<()>,
     ) -> Result<bool> {
         let (signals, next) = (Signals::default(), AtomicU64::new(jobs.start));
@@ -43,9 +43,9 @@ impl Pool {
             for _ in 0..threads {
                 let sender = sender.clone();
                 let worker = move || {
-                    let mut table = Table::new(signals, threads);
+                    let mut playground = Playground::new(signals, threads);
                     let mut numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-                    numbers.find(|&job| job >= jobs.end || sender.send((job, work(&mut table, job))).is_err());
+                    numbers.find(|&job| job >= jobs.end || sender.send((job, work(&mut playground, job))).is_err());
                 };
                 helper_thread().spawn_scoped(scope, worker).context("cannot start a thread; lower --threads")?;
             }
@@ -60,7 +60,7 @@ impl Pool {
     pub fn map<T: Send>(
         &self,
         jobs: Range<u64>,
-        work: impl Fn(&mut Table, u64) -> Result<T> + Sync,
+        work: impl Fn(&mut Playground, u64) -> Result<T> + Sync,
     ) -> Result<Option<Vec<T>>> {
         let mut results = Vec::new();
         let finished = self.run(jobs, work, |result| {

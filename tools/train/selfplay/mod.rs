@@ -15,14 +15,14 @@ use clap::value_parser;
 use super::contestant::{Contestant, read_words};
 use super::data::{Header, PlayedGame, Ply, Reader, Writer};
 use super::parse_share;
-use super::play::{self, Table};
+use super::play::{self, Playground};
 use super::pool::Pool;
 use crate::Registry;
-use crate::tools::arena::folder::difference;
-use crate::tools::arena::halt::INTERRUPTED;
-use crate::tools::arena::progress::Progress;
-use crate::tools::arena::shards::Sharing;
+use crate::tools::difference::difference;
+use crate::tools::halt::INTERRUPTED;
+use crate::tools::progress::Progress;
 use crate::tools::records::Ruleset;
+use crate::tools::shards::Sharing;
 
 /// Keeps the sum of a shard's first game and its length within a number.
 const MOST_GAMES: u64 = 1 << 48;
@@ -118,7 +118,7 @@ impl PlayArguments {
         let pool = Pool::new(self.threads);
         let (mut writer, played) = self.open(&recipe)?;
         self.fill(&mut writer, played, output, |numbers, append| {
-            pool.run(numbers, |table, number| recipe.play(table, number), append)
+            pool.run(numbers, |playground, number| recipe.play(playground, number), append)
         })
     }
 
@@ -202,7 +202,7 @@ impl Recipe<'_> {
         }
     }
 
-    fn play(&self, table: &mut Table, number: u64) -> Result<PlayedGame> {
+    fn play(&self, playground: &mut Playground, number: u64) -> Result<PlayedGame> {
         let seats = self.rules.variant.start().seats();
         let round = if self.opponent.is_some() { number / seats as u64 } else { number };
         let random = &mut play::stream(self.seed, &[round]);
@@ -211,7 +211,7 @@ impl Recipe<'_> {
         let seating = play::seating(seats, (number % seats as u64) as usize, &self.player, opponent);
         let unsearched = |word: &String| Ply { word: word.as_str().into(), score: None };
         let mut plies: Vec<_> = start.opening.moves.iter().map(unsearched).collect();
-        let outcome = table.play(&start, &seating, |position, action, score| {
+        let outcome = playground.play(&start, &seating, |position, action, score| {
             plies.push(Ply { word: position.write_move(action).into(), score });
         })?;
         let board = start.rules.spec.get("seed").filter(|_| start.rules.spec != self.rules.spec);

@@ -10,8 +10,8 @@ use serde_json::json;
 
 use super::{PlayArguments, Recipe};
 use crate::game::Outcome;
-use crate::tools::arena::halt::Halt;
-use crate::tools::arena::shards::{Inputs, Job, Merger, Shard, Sharing, Wanted, print_results};
+use crate::tools::halt::Halt;
+use crate::tools::shards::{Inputs, Job, Merger, Shard, Sharing, Wanted, print_results};
 use crate::tools::train::data::{PlayedGame, Ply};
 use crate::tools::train::pool::Pool;
 
@@ -54,7 +54,7 @@ impl PlayArguments {
         let numbers = shard.within(self.first..self.first + self.games)?;
         print_results(&self.job(recipe)?, output, |print| {
             let take = |game: PlayedGame| print(game.number, SharedGame::of(&game));
-            Pool::new(Some(1)).run(numbers, |table, number| recipe.play(table, number), take)
+            Pool::new(Some(1)).run(numbers, |playground, number| recipe.play(playground, number), take)
         })
     }
 

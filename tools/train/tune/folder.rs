@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::curve::Chart;
 use crate::eval::{Network, WeightsFile};
-use crate::tools::arena::folder::difference;
+use crate::tools::difference::difference;
 use crate::tools::files;
 use crate::tools::records::read_text;
 

@@ -17,12 +17,12 @@ use crate::engine::Options;
 use crate::eval::{Evaluator, Linear, WeightsFile};
 use crate::game::Random;
 use crate::search::{Level, Limits, Searcher};
-use crate::tools::arena::openings::Start;
+use crate::tools::openings::Start;
 use crate::tools::records::Ruleset;
 use crate::tools::train::calibration::best_factor;
 use crate::tools::train::contestant::{Contestant, plain_options};
 use crate::tools::train::parse_share;
-use crate::tools::train::play::{self, Table, fraction, result_for};
+use crate::tools::train::play::{self, Playground, fraction, result_for};
 use crate::tools::train::pool::Pool;
 
 /// Genes are hundredths, from 0 up to, but not including, 10.
@@ -137,10 +137,15 @@ impl<'a> Evolution<'a> {
     }
 
     /// Three for a win and one for a draw, as a share of the most that can be had.
-    fn points(table: &mut Table, starts: &[Start], player: &Contestant, opponent: &Contestant) -> Result<f64> {
+    fn points(
+        playground: &mut Playground,
+        starts: &[Start],
+        player: &Contestant,
+        opponent: &Contestant,
+    ) -> Result<f64> {
         let mut results = Vec::new();
         for start in starts {
-            results.extend(table.rotate(start, player, opponent)?);
+            results.extend(playground.rotate(start, player, opponent)?);
         }
         let points = results.iter().map(|&result| [0.0, 1.0, 3.0][(2.0 * result) as usize]);
         Ok(points.sum::<f64>() / (3 * results.len()) as f64)
@@ -149,9 +154,9 @@ impl<'a> Evolution<'a> {
     /// The factor that turns the chromosome's scores into `cp`, unless halted.
     fn scale(&self, genes: &[u16], pool: &Pool) -> Result<Option<f64>> {
         let (player, moves) = (self.contestant(genes, 0.0), play::usual_opening_moves(&self.subject.rules));
-        let play_one = |table: &mut Table, game| {
+        let play_one = |playground: &mut Playground, game| {
             let (start, mut scores) = (self.start(moves, &[CALIBRATING, game])?, Vec::new());
-            let outcome = table.play(&start, &vec![&player; start.position.seats()], |position, _, _| {
+            let outcome = playground.play(&start, &vec![&player; start.position.seats()], |position, _, _| {
                 if position.is_settled() {
                     scores.push((position.evaluate(&player.settings.evaluator, position.seat()), position.seat()));
                 }
@@ -222,8 +227,8 @@ impl Method for Evolution<'_> {
         let mut distinct = chromosomes.clone();
         distinct.sort_unstable();
         distinct.dedup();
-        let measure = |table: &mut Table, index: u64| {
-            Self::points(table, &starts, &self.contestant(&distinct[index as usize], 0.0), &opponent)
+        let measure = |playground: &mut Playground, index: u64| {
+            Self::points(playground, &starts, &self.contestant(&distinct[index as usize], 0.0), &opponent)
         };
         let Some(measured) = pool.map(0..distinct.len() as u64, measure)? else { return Ok(None) };
         let points: Vec<_> =

@@ -13,7 +13,7 @@ use super::{Chart, MOST_STEPS, Method, Shared, Subject, parse_rate};
 use crate::Registry;
 use crate::engine::process::system;
 use crate::eval::{WeightsFile, expected_result};
-use crate::tools::arena::halt::INTERRUPTED;
+use crate::tools::halt::INTERRUPTED;
 use crate::tools::records::Ruleset;
 use crate::tools::train::calibration::best_factor;
 use crate::tools::train::contestant::plain_options;

@@ -9,7 +9,7 @@ use super::Subject;
 use crate::Registry;
 use crate::eval::expected_result;
 use crate::game::{Outcome, Seat, mix};
-use crate::tools::arena::halt::Halt;
+use crate::tools::halt::Halt;
 use crate::tools::records::Ruleset;
 use crate::tools::train::data::{PlayedGame, Reader};
 use crate::tools::train::play::result_for;

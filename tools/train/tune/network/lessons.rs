@@ -8,7 +8,7 @@ use super::super::samples::{HELD_OUT_ONE_IN, Verdict, targets};
 use crate::Registry;
 use crate::eval::{Layout, expected_result};
 use crate::game::mix;
-use crate::tools::arena::halt::Halt;
+use crate::tools::halt::Halt;
 use crate::tools::records::Ruleset;
 use crate::tools::train::data::{PlayedGame, Reader};
 

@@ -17,7 +17,7 @@ use crate::Registry;
 use crate::engine::process::system;
 use crate::eval::Network;
 use crate::game::{Cpu, dispatch};
-use crate::tools::arena::halt::INTERRUPTED;
+use crate::tools::halt::INTERRUPTED;
 use crate::tools::train::contestant::plain_options;
 use crate::tools::train::data::Reader;
 use crate::tools::train::pool::Pool;

@@ -17,10 +17,10 @@ use crate::Registry;
 use crate::eval::WeightsFile;
 use crate::game::{Parameters, Random, choose};
 use crate::search::Searcher;
-use crate::tools::arena::shards::{Merger, Sharing};
 use crate::tools::records::Ruleset;
+use crate::tools::shards::{Merger, Sharing};
 use crate::tools::train::contestant::{Contestant, read_words};
-use crate::tools::train::play::{self, Table, fraction};
+use crate::tools::train::play::{self, Playground, fraction};
 use crate::tools::train::pool::Pool;
 
 /// The first nudge is this share of a parameter's value, and at least 1.
@@ -168,12 +168,12 @@ impl Spsa<'_> {
     }
 
     /// Plays a rotation, and returns how far the first guess is ahead.
-    fn lead(&self, table: &mut Table, guesses: &[Contestant; 2], iteration: u64, round: u64) -> Result<f32> {
+    fn lead(&self, playground: &mut Playground, guesses: &[Contestant; 2], iteration: u64, round: u64) -> Result<f32> {
         let (rules, random) = (&self.subject.rules, &mut play::stream(self.arguments.shared.seed, &[iteration, round]));
         let start = play::opening(self.registry, rules, play::usual_opening_moves(rules), random)?;
         // With more than two seats one guess sits alone, so they take turns at that.
         let alone = ((iteration + round) % 2) as usize;
-        let results = table.rotate(&start, &guesses[alone], &guesses[1 - alone])?;
+        let results = playground.rotate(&start, &guesses[alone], &guesses[1 - alone])?;
         let others = results.len() as f64 - 1.0;
         let lead: f64 = results.iter().map(|&result| [-1.0, 0.0, others][(2.0 * result) as usize]).sum();
         Ok([lead, -lead][alone] as f32)
@@ -203,7 +203,7 @@ impl Method for Spsa<'_> {
         let leads = if self.arguments.sharing.merges() {
             self.merged_leads(values, iteration, pool)?
         } else {
-            pool.map(0..self.rounds(), |table, round| self.lead(table, &guesses, iteration, round))?
+            pool.map(0..self.rounds(), |playground, round| self.lead(playground, &guesses, iteration, round))?
         };
         let Some(leads) = leads else { return Ok(None) };
         follow(&self.knobs, values, &nudges, iteration, self.arguments.rate * leads.iter().sum::<f32>());

@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Method, Spsa};
-use crate::tools::arena::shards::{Inputs, Job, Merger, Shard, Wanted, print_results};
-use crate::tools::train::play::Table;
+use crate::tools::shards::{Inputs, Job, Merger, Shard, Wanted, print_results};
+use crate::tools::train::play::Playground;
 use crate::tools::train::pool::Pool;
 
 #[derive(Serialize, Deserialize)]
@@ -46,8 +46,9 @@ impl Spsa<'_> {
             values.context("a shard lies within one iteration and has its values; take it from --list-shards")?;
         let (_, guesses) = self.guesses(&values, iteration);
         print_results(&self.job()?, output, |print| {
-            let play =
-                |table: &mut Table, number| Ok((number, self.lead(table, &guesses, iteration, number % rounds)?));
+            let play = |playground: &mut Playground, number| {
+                Ok((number, self.lead(playground, &guesses, iteration, number % rounds)?))
+            };
             let take = |(number, lead)| print(number, Rotation { values: values.clone(), lead });
             Pool::new(Some(1)).run(numbers, play, take)
         })

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use crate::game::mix;
-use crate::tools::arena::entrant::Entrant;
+use crate::tools::entrant::Entrant;
 use crate::tools::records::Ruleset;
 
 /// How another machine finds an input.

@@ -1,16 +1,19 @@
 //! The opening of each round.
 
+pub(crate) mod book;
+mod screen;
+
 use std::sync::Arc;
 
 use ahash::{AHashMap, AHashSet};
 use anyhow::{Context, Result};
 
-use super::screen::Screen;
 use crate::Registry;
 use crate::game::{Random, mix};
 use crate::games::Position;
 use crate::tools::records::{Opening, Ruleset};
 use crate::tools::warn;
+use screen::Screen;
 
 /// Candidates that are judged before the most even of them will do.
 const MOST_JUDGED: usize = 12;

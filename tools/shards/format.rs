@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::Inputs;
 use crate::game::text;
-use crate::tools::arena::folder::difference;
+use crate::tools::difference::difference;
 use crate::tools::warn;
 
 const VERSION: u32 = 1;

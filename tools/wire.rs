@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::limit::{Clock, Limit};
 use crate::game::Seat;
 use crate::protocol::{self, Command, Go, Info, Reply};
+use crate::tools::limit::{Clock, Limit};
 use crate::tools::records::{MoveRecord, Score};
 
 /// How engines that lack our form of error begin their complaints.
@@ -18,7 +18,7 @@ pub(crate) fn set_option((name, value): (String, String)) -> Command {
     Command::SetOption { name, value }
 }
 
-pub(super) fn go(limit: Limit, seat: Seat, clocks: &[Option<Clock>]) -> Command {
+pub(crate) fn go(limit: Limit, seat: Seat, clocks: &[Option<Clock>]) -> Command {
     let milliseconds = |time: Duration| Some(time.as_millis() as i64);
     let mut go = Go::default();
     match limit {

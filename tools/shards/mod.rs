@@ -18,7 +18,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
-use super::halt::INTERRUPTED;
+use crate::tools::halt::INTERRUPTED;
 use crate::tools::warn;
 pub(crate) use format::Job;
 pub(crate) use inputs::Inputs;

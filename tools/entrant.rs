@@ -3,13 +3,17 @@
 use std::collections::BTreeMap;
 use std::env::consts::EXE_SUFFIX;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::limit::Limit;
-use super::process::Program;
+use crate::tools::limit::Limit;
+use crate::tools::process::Program;
 
 const KEYS: &str = "name, cmd, arg, dir, option.NAME, tc, movetime, nodes and depth";
+
+/// Whether this program speaks the protocol when it is started without arguments.
+pub(super) static IS_ENGINE_TOO: AtomicBool = AtomicBool::new(false);
 
 /// The words of `--engine` and `--each`. Later words replace earlier ones.
 #[derive(Clone, Debug, Default)]
@@ -71,7 +75,7 @@ impl Description {
 fn own_engine() -> PathBuf {
     let beside = || {
         let tools = std::env::current_exe().ok()?;
-        if crate::tools::combined::is_engine_too() {
+        if IS_ENGINE_TOO.load(Relaxed) {
             return Some(tools);
         }
         let name = tools.file_stem()?.to_str()?.strip_suffix("-tools")?;

@@ -18,7 +18,7 @@ use super::backlog::Backlog;
 use super::format::{Ask, Header, Job, Line, read_lines};
 use super::{LARGEST_SHARD, Shard, Sharing};
 use crate::engine::process::terminal;
-use crate::tools::arena::halt::{Halt, INTERRUPTED};
+use crate::tools::halt::{Halt, INTERRUPTED};
 
 /// The exit status of a merge whose shards ran out before the job's end.
 const INCOMPLETE: u8 = 5;

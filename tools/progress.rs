@@ -1,11 +1,9 @@
-//! What a running match shows on standard error.
+//! What a running job shows on standard error.
 
 use std::io::Write;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-
-use crate::tools::records::GameRecord;
 
 /// Where there is no terminal for a bar, such as in a batch job's log, a line is written this often.
 const LINE_PERIOD: Duration = Duration::from_secs(60);
@@ -28,16 +26,6 @@ impl Progress {
         Self { bar, last_line: Instant::now() }
     }
 
-    pub fn add(&mut self, record: &GameRecord, score: impl FnOnce() -> String) {
-        if let Some(ending) = &record.ending
-            && let Some(offender) = ending.offender
-        {
-            let (game, name) = (record.game.unwrap_or_default(), &record.players[offender - 1].name);
-            self.say(&format!("game {game}: {name} loses ({}): it {}", ending.cause, ending.reason));
-        }
-        self.advance(score);
-    }
-
     /// Counts one step. The status is worked out only if it is shown.
     pub fn advance(&mut self, status: impl FnOnce() -> String) {
         self.bar.inc(1);
@@ -49,7 +37,7 @@ impl Progress {
         }
     }
 
-    fn say(&self, line: &str) {
+    pub fn say(&self, line: &str) {
         let _ = self.bar.suspend(|| writeln!(std::io::stderr(), "{line}"));
     }
 }

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::halt::Halt;
+use crate::tools::halt::Halt;
 #[cfg(not(unix))]
 use portable::Pipes;
 pub(crate) use traffic::{Tap, TrafficLog};
