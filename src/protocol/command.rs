@@ -72,7 +72,7 @@ impl Command {
             return Err(Self::too_long());
         }
         let line = line.trim_start_matches('\u{FEFF}');
-        let words: Vec<&str> = line.split_whitespace().take_while(|word| !word.starts_with('#')).collect();
+        let words = before_comment(line);
         let Some((name, arguments)) = words.split_first() else { return Ok(None) };
         let name = name.to_ascii_lowercase();
         let alone = |command: Self| match arguments {
@@ -108,6 +108,20 @@ impl Command {
 
 fn is(word: &str, keyword: &str) -> bool {
     word.eq_ignore_ascii_case(keyword)
+}
+
+/// The last field of a FEN may start with `#` too, as in `#g1` or `- #`. The word `moves` after it tells.
+fn before_comment(line: &str) -> Vec<&str> {
+    let mut words: Vec<&str> = line.split_whitespace().collect();
+    let ends_fen = |index: usize| {
+        let has_fen = index > 2 && is(words[0], "position") && is(words[1], "fen");
+        has_fen
+            && words.get(index + 1).is_some_and(|next| is(next, "moves"))
+            && (words[index] != "#" || words[index - 1] == "-")
+    };
+    let comment = (0..words.len()).find(|&index| words[index].starts_with('#') && !ends_fen(index));
+    words.truncate(comment.unwrap_or(words.len()));
+    words
 }
 
 fn read_moves(words: &[&str]) -> Vec<String> {

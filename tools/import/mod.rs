@@ -135,8 +135,6 @@ pub(crate) fn read_file(path: &Path) -> Result<String> {
         }
         let mut head = Vec::new();
         File::open(&path)?.take(2 * HEAD_BYTES as u64).read_to_end(&mut head)?;
-        // A character that is cut in two would make the rest look like Latin-1.
-        head.truncate(head.iter().rposition(u8::is_ascii).map_or(0, |last| last + 1));
         if start_of_records(&text::decode(&head)).is_some() { Ok(()) } else { check_text_size(size) }
     };
     check_size().with_context(|| format!("cannot read {}", path.display()))?;

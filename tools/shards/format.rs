@@ -1,15 +1,15 @@
 //! A shard's results as lines of JSON: a header that names the job, and then a line for each result.
 
 use std::collections::BTreeMap;
-use std::io::{BufRead, Read};
+use std::io::{BufRead, BufReader, Read};
 
 use anyhow::{Context, Result, bail, ensure};
+use encoding_rs_io::DecodeReaderBytes;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Inputs;
-use crate::game::text;
 use crate::tools::difference::difference;
 use crate::tools::warn;
 
@@ -101,9 +101,10 @@ impl<T: DeserializeOwned> Line<T> {
 /// Shows `visit` each line. One that a kill cut short is passed over, even where the next shard's header follows it.
 pub(super) fn read_lines<T: DeserializeOwned>(
     name: &str,
-    mut input: impl BufRead,
+    input: impl Read,
     mut visit: impl FnMut(Line<T>) -> Result<()>,
 ) -> Result<()> {
+    let mut input = BufReader::new(DecodeReaderBytes::new(input));
     let (mut bytes, longest, mut has_header) = (Vec::new(), LONGEST_LINE_MEBIBYTES << 20, false);
     for number in 1_u64.. {
         let place = || format!("{name}, line {number}");
@@ -112,8 +113,7 @@ pub(super) fn read_lines<T: DeserializeOwned>(
             break;
         }
         ensure!(bytes.len() < longest, "{}: it is longer than {LONGEST_LINE_MEBIBYTES} MiB", place());
-        ensure!(!matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]), "{name} is UTF-16; save it as UTF-8");
-        let line = text::decode(&bytes);
+        let line = String::from_utf8_lossy(&bytes);
         let line = line.trim_matches(|character: char| character.is_whitespace() || "\0\u{FEFF}".contains(character));
         if line.is_empty() {
             continue;

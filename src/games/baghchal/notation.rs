@@ -169,6 +169,11 @@ fn read_counts(fields: &[&str], on_board: u16, from_pypi: bool) -> Result<(u16, 
         [hand, taken, ..] if hand.starts_with('@') && taken.starts_with('c') => {
             (count(&hand[1..])?, count(&taken[1..])?, 0)
         }
+        // The first version of OBX has no count of the goats in hand.
+        [taken, ..] if taken.starts_with('c') => {
+            let taken = count(&taken[1..])?;
+            (u16::from(HERD).saturating_sub(on_board).saturating_sub(taken), taken, 0)
+        }
         [goat_moves] if from_pypi => {
             let dropped = count(goat_moves)?.min(HERD.into());
             (u16::from(HERD) - dropped, dropped.saturating_sub(on_board), 0)

@@ -9,6 +9,7 @@ fn every_notation_reads_as_ours() {
         "T3T/5/5/5/T3T g 20 0 moves C3 a5b5 c5 b5-d5",
         "B3B/5/5/5/B3B G 0 moves G33 B1112 G13 Bx1214#",
         "TXXXT/XXXXX/XXXXX/XXXXX/TXXXT g @20 c0 - #1 moves mC3 mA1B1 mC1 mB1D1(C1)",
+        "XXXTT/XXXXX/XXGXX/XXXXX/TXXXT g c1 mB1D1(C1) #t2",
         "3BB/5/2G2/5/B3B G 2",
         "XXXTT/XXXXX/XXGXX/XXXXX/TXXXT g @18 c1 mB1D1(C1)",
     ] {
