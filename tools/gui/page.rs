@@ -1,63 +1,39 @@
-//! The page's files, which are part of the program.
+//! The page's files. A release build holds them, and a debug build reads them from the source tree.
 
-macro_rules! embedded {
-    ($($name:literal),* $(,)?) => {
-        [$(($name, include_str!(concat!("page/", $name)))),*]
-    };
+use std::collections::BTreeMap;
+
+use rust_embed::Embed;
+
+#[derive(Embed)]
+#[folder = "tools/gui/page"]
+pub(super) struct PageFiles;
+
+fn text(name: &str) -> String {
+    let file = PageFiles::get(name).unwrap_or_else(|| panic!("the page lacks its file {name}"));
+    String::from_utf8_lossy(&file.data).into_owned()
 }
 
-pub(super) const STYLES: [(&str, &str); 3] = embedded!["layout.css", "panels.css", "board.css"];
+/// Every stretch of the text that lies between the two marks.
+fn between<'a>(text: &'a str, opening: &'a str, closing: char) -> impl Iterator<Item = &'a str> {
+    text.split(opening).skip(1).filter_map(move |rest| rest.split(closing).next())
+}
 
-/// What it takes to show a game without a server.
-pub(super) const VIEWER_MODULES: &[(&str, &str)] = &embedded![
-    "board.js",
-    "dom.js",
-    "graph.js",
-    "marks.js",
-    "motion.js",
-    "moves.js",
-    "navigation.js",
-    "record.js",
-    "report.js",
-    "score.js",
-    "seats.js",
-    "summary.js",
-    "tree.js",
-    "viewer.js",
-];
+/// The style sheets that the page links to, as one.
+pub(super) fn styles() -> String {
+    between(&text("index.html"), r#"rel="stylesheet" href=""#, '"').map(text).collect()
+}
 
-const OTHERS: &[(&str, &str)] = &embedded![
-    "index.html",
-    "icon.svg",
-    "analysis.js",
-    "api.js",
-    "chooser.js",
-    "clock.js",
-    "controls.js",
-    "dialog.js",
-    "editor.js",
-    "engine.js",
-    "files.js",
-    "help.js",
-    "lines.js",
-    "main.js",
-    "play.js",
-    "review.js",
-    "session.js",
-    "setup.js",
-    "storage.js",
-    "targets.js",
-];
-
-/// The media type and the text at a path of the server.
-pub(super) fn file(path: &str) -> Option<(&'static str, &'static str)> {
-    let wanted = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
-    let &(name, text) = STYLES.iter().chain(VIEWER_MODULES).chain(OTHERS).find(|(name, _)| *name == wanted)?;
-    let kind = match name.rsplit('.').next()? {
-        "html" => "text/html; charset=utf-8",
-        "css" => "text/css; charset=utf-8",
-        "svg" => "image/svg+xml",
-        _ => "text/javascript; charset=utf-8",
-    };
-    Some((kind, text))
+/// A module and all that it imports, by name.
+pub(super) fn modules(entry: &str) -> BTreeMap<String, String> {
+    let (mut modules, mut wanted) = (BTreeMap::new(), vec![entry.to_owned()]);
+    while let Some(name) = wanted.pop() {
+        modules.entry(name).or_insert_with_key(|name| {
+            let code = text(name);
+            // An import of types alone stands in a comment, and so ends in no semicolon.
+            let imports = code.lines().filter(|line| line.ends_with("';"));
+            wanted.extend(imports.flat_map(|line| between(line, "from './", '\'')).map(str::to_owned));
+            code
+        });
+    }
+    modules
 }

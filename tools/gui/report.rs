@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::frame::{Frame, picture};
-use super::page::{self, VIEWER_MODULES};
+use super::page;
 use crate::tools::import::Game;
 use crate::tools::review::Judgement;
 
@@ -37,13 +37,13 @@ impl Report {
 
     pub fn html(&self) -> String {
         // A module in a data address has no folder, so its imports go through the map by name.
-        let module = |&(name, code): &(&str, &str)| {
+        let module = |(name, code): (String, String)| {
             (format!("page/{name}"), data_address(&code.replace("from './", "from 'page/")).into())
         };
-        let map = json!({"imports": VIEWER_MODULES.iter().map(module).collect::<serde_json::Map<_, _>>()});
+        let map = json!({"imports": page::modules("report.js").into_iter().map(module).collect::<serde_json::Map<_, _>>()});
         // With no `<`, no name from a record can end the element that holds the data.
         let games = Value::from(self.games.clone()).to_string().replace('<', "\\u003c");
-        let (style, text) = (page::STYLES.map(|(_, sheet)| sheet).concat(), &self.text);
+        let (style, text) = (page::styles(), &self.text);
         format!(
             r#"<!doctype html>
 <html lang="en">

@@ -16,7 +16,7 @@ use serde_json::json;
 use tokio::sync::mpsc;
 
 use super::api::Api;
-use super::page;
+use super::page::PageFiles;
 
 pub(super) const MOST_BODY_BYTES: usize = 64 << 20;
 
@@ -71,8 +71,10 @@ async fn guard(State(port): State<u16>, request: Request, next: Next) -> Respons
 }
 
 async fn file(address: Uri) -> Response {
-    match page::file(address.path()) {
-        Some((kind, text)) => ([(header::CONTENT_TYPE, kind)], text).into_response(),
+    let wanted = address.path().strip_prefix('/').filter(|name| !name.is_empty()).unwrap_or("index.html");
+    // No text of a request becomes a path, even in a debug build.
+    match PageFiles::iter().find(|name| name == wanted).and_then(|name| PageFiles::get(&name)) {
+        Some(file) => ([(header::CONTENT_TYPE, file.metadata.mimetype())], file.data).into_response(),
         None => (StatusCode::NOT_FOUND, "there is no such page\n").into_response(),
     }
 }
