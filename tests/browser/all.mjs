@@ -2,4 +2,5 @@
 
 import './analyse.mjs';
 import './play.mjs';
+import './secret.mjs';
 import './server.mjs';

@@ -58,11 +58,11 @@ test('any of three overlapping YINSH rows can be removed, and then a ring', asyn
   const page = await visit(context, address);
   await newGame(page, 'YINSH', {}, 'Analyse');
   await loadFen(page, 'WWWW/7/8/9/wwwwwww2W/9/10/9/8/B6/BBBB w row b');
-  await click(page, 'e2', 'e6', 'a3');
+  await click(page, 'e2', 'e2', 'a3');
   await sees(page, '.status', 'Black: move a ring');
   assert.deepEqual(await movesOn(page), ['xe2-e6', 'xa3']);
   await page.keyboard.press('Home');
-  await click(page, 'e7');
+  await click(page, 'e7', 'e7');
   await sees(page, '.branch', 'xe3-e7');
 });
 

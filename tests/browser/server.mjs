@@ -10,7 +10,8 @@ import { test } from 'node:test';
 
 import { DATA, startServer } from './support.mjs';
 
-const { host, origin, port } = new URL(await startServer());
+const { host, origin, port, searchParams } = new URL(await startServer());
+const authorization = `Bearer ${searchParams.get('secret')}`;
 const BOARD = join(DATA, '../../src/games/twistago/standard.board');
 
 /**
@@ -23,7 +24,7 @@ async function ask(path, headers, body) {
     host: '127.0.0.1',
     port,
     path,
-    headers,
+    headers: { authorization, ...headers },
     method: body === undefined ? 'GET' : 'POST',
     agent: false,
   });
@@ -50,6 +51,15 @@ test('only its own Host and Origin are answered', async () => {
   }
   assert.equal((await ask('/api/welcome', { origin: 'null' }, '{}')).status, 403);
   assert.equal((await ask('/api/welcome', {}, '{}')).status, 403);
+});
+
+test('no call is answered without the whole secret', async () => {
+  for (const wrong of ['', 'Bearer ', authorization.slice(0, -1), `${authorization}0`, `Bearer ${'0'.repeat(32)}`]) {
+    for (const name of ['welcome', 'search']) {
+      assert.equal((await ask(`/api/${name}`, { origin, authorization: wrong }, '{}')).status, 401, wrong);
+    }
+  }
+  assert.equal((await ask('/api/welcome', { authorization: '' })).status, 405);
 });
 
 test('it serves the files of the page, and no other', async () => {

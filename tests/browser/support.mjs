@@ -22,8 +22,9 @@ export const OPTIONS = "option.Hash=4 'option.TablePath=<empty>'";
 export const scratch = mkdtempSync(join(tmpdir(), 'plyforge-browser-'));
 
 const onPath = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'chromium'));
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) });
-/** @type {import('node:child_process').ChildProcess[]} */
+export const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) });
+/** @typedef {import('node:child_process').ChildProcess & {address?: string}} Server */
+/** @type {Server[]} */
 const servers = [];
 
 after(async () => {
@@ -32,14 +33,40 @@ after(async () => {
   rmSync(scratch, { recursive: true });
 });
 
+/** A home of the tests' own, so that they leave the user's secret alone. */
+export const homeAt = (/** @type {string} */ folder) => ({ HOME: folder, XDG_DATA_HOME: join(folder, 'data') });
+
 /** @param {string[]} more */
-export async function startServer(engine = OPTIONS, ...more) {
-  const words = ['gui', '--port', '0', '--no-open', '--engine', engine, ...more];
-  const server = spawn(TOOLS, words, { stdio: ['ignore', 'pipe', 'inherit'] });
+export const startServer = (engine = OPTIONS, ...more) =>
+  launchServer(['--port', '0', '--no-open', '--engine', engine, ...more]);
+
+/** @param {string} address */
+export async function stopServer(address) {
+  const server = servers.findLast((other) => other.address === address);
+  assert.ok(server?.kill());
+  await once(/** @type {Server} */ (server), 'exit');
+}
+
+/**
+ * Starts a stopped server again, on its port.
+ * @param {string} address
+ * @param {string[]} more
+ */
+export const resumeServer = (address, engine = OPTIONS, ...more) =>
+  launchServer(['--port', new URL(address).port, '--no-open', '--engine', engine, ...more]);
+
+/**
+ * @param {string[]} words
+ * @param {Record<string, string>} variables
+ */
+export async function launchServer(words, variables = {}) {
+  const env = { ...process.env, ...homeAt(scratch), ...variables };
+  const server = spawn(TOOLS, ['gui', ...words], { env, stdio: ['ignore', 'pipe', 'inherit'] });
   servers.push(server);
   const failed = once(server, 'exit').then(() => ['the server ended']);
   const [address] = await Promise.race([once(createInterface(server.stdout), 'line'), failed]);
-  assert.match(address, /^http:\/\/127\.0\.0\.1:\d+\/$/);
+  assert.match(address, /^http:\/\/127\.0\.0\.1:\d+\/\?secret=[0-9a-f]{32}$/);
+  Object.assign(server, { address });
   return /** @type {string} */ (address);
 }
 

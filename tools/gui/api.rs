@@ -3,6 +3,7 @@
 //! No request names a path or a program, and the engine gets only text that the rules themselves have written.
 
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -29,8 +30,8 @@ const MOST_LINES: usize = 8;
 pub(super) struct Api {
     registry: Registry,
     engines: Engines,
-    /// The text of the file on the command line, until a page has opened it.
-    given: Mutex<Option<String>>,
+    /// A key by which a tab knows the file on the command line again, and that file's text.
+    given: Option<(String, String)>,
     /// A large board takes a while to lay out, and nearly every request is about the same one as the last.
     last_rules: Mutex<Option<Ruleset>>,
 }
@@ -46,6 +47,8 @@ struct Request {
     draft: Option<Draft>,
     record: Option<GameRecord>,
     tab: u32,
+    /// The key of the given file that this tab has opened.
+    opened: Option<String>,
     level: Option<String>,
     seed: u32,
     lines: usize,
@@ -75,7 +78,9 @@ impl Listener for Page<'_> {
 
 impl Api {
     pub fn new(registry: Registry, launch: Launch, given: Option<String>) -> Result<Self> {
-        Ok(Self { registry, engines: Engines::start(launch)?, given: Mutex::new(given), last_rules: Mutex::new(None) })
+        let key = |text: &str| format!("{:x}", BuildHasherDefault::<DefaultHasher>::new().hash_one(text));
+        let given = given.map(|text| (key(&text), text));
+        Ok(Self { registry, engines: Engines::start(launch)?, given, last_rules: Mutex::new(None) })
     }
 
     /// The body is a line of JSON. For `open`, a file's bytes follow it.
@@ -83,7 +88,7 @@ impl Api {
         let (head, file) = body.split_at(body.iter().position(|&byte| byte == b'\n').map_or(body.len(), |end| end + 1));
         let request: Request = serde_json::from_slice(head).context("the request is malformed")?;
         match name {
-            "welcome" => self.welcome(),
+            "welcome" => self.welcome(&request),
             "stage" => {
                 let position = self.game(&request)?.positions()?.pop().context("a game has a start")?;
                 let picture = picture(&*position);
@@ -103,17 +108,19 @@ impl Api {
         }
     }
 
-    fn welcome(&self) -> Result<Value> {
+    fn welcome(&self, request: &Request) -> Result<Value> {
         let mut games = Vec::new();
         for game in self.registry.definitions() {
             let stage = picture(&*self.registry.open_default(game.name)?.start()).stage();
             let seeded = game.keys.contains(&"seed");
             games.push(json!({"name": game.name, "title": stage.title, "settings": stage.settings, "seeded": seeded}));
         }
-        let open =
-            |text: String| self.open(&text, None).unwrap_or_else(|error| json!([{"error": format!("{error:#}")}]));
-        let given = self.given.lock().take().map(open);
-        Ok(json!({"games": games, "engine": self.engines.name, "given": given, "mostBytes": MOST_BODY_BYTES}))
+        let open = |text: &str| self.open(text, None).unwrap_or_else(|error| json!([{"error": format!("{error:#}")}]));
+        let unopened = self.given.as_ref().filter(|(key, _)| request.opened.as_ref() != Some(key));
+        let (key, given) = unopened.map(|(key, text)| (key, open(text))).unzip();
+        Ok(
+            json!({"games": games, "engine": self.engines.name, "given": given, "givenKey": key, "mostBytes": MOST_BODY_BYTES}),
+        )
     }
 
     fn rules(&self, request: &Request) -> Result<Ruleset> {

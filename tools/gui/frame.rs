@@ -66,7 +66,7 @@ impl Diagram<'_> {
 
 impl Picture for Diagram<'_> {
     fn stage(&self) -> Stage {
-        let sides = [("Seat 1", "#f2f0ea"), ("Seat 2", "#5b6270"), ("Seat 3", "#e08fb8"), ("Seat 4", "#b59a5a")];
+        let sides = [("Seat 1", "#ffffff"), ("Seat 2", "#5b6270"), ("Seat 3", "#e08fb8"), ("Seat 4", "#b59a5a")];
         let bounds = [0, 0, Self::SIZE as i32, Self::SIZE as i32];
         Stage {
             title: self.0.game_name(),

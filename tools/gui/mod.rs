@@ -6,24 +6,32 @@ mod frame;
 mod page;
 mod report;
 pub(super) mod saved;
+mod secret;
 mod server;
 
 use std::io::Write;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
+use parking_lot::Mutex;
 
 pub(super) use frame::picture;
 pub(super) use report::Report;
 
+use self::secret::Secret;
+use self::server::Door;
 use super::review::Launch;
 use super::{import, warn};
 use crate::Registry;
 
 /// A browser keeps the game by address, so the port stays the same while it can.
 const USUAL_PORT: u16 = 7483;
+/// How long a browser may take to start.
+const BROWSER_PATIENCE: Duration = Duration::from_secs(120);
 
 #[derive(clap::Args)]
 pub(crate) struct GuiArguments {
@@ -49,18 +57,28 @@ impl GuiArguments {
             Some(port) => listen(port).with_context(|| format!("cannot listen on port {port}"))?,
             None => listen(USUAL_PORT).or_else(|_| listen(0)).context("cannot listen on 127.0.0.1")?,
         };
-        let address = format!("http://{}/", listener.local_addr()?);
+        let (port, secret) = (listener.local_addr()?.port(), Secret::obtain()?);
+        let address = secret.address(port);
         writeln!(output, "{address}")?;
         output.flush()?;
+        let door = Arc::new(Door { port, secret, signpost: Mutex::new(None) });
         if !self.no_open {
+            let door = Arc::clone(&door);
             // Some browsers return only when they are closed.
             std::thread::spawn(move || {
-                if let Err(error) = open::that(&address) {
-                    warn(format_args!("cannot open a browser ({error}); go to {address}"));
+                match open_browser(&door, &address) {
+                    Ok(()) => std::thread::sleep(BROWSER_PATIENCE),
+                    Err(error) => warn(format_args!("cannot open a browser ({error}); go to the address above")),
                 }
+                door.signpost.lock().take();
             });
         }
-        server::serve(listener, api)?;
+        server::serve(listener, door, api)?;
         Ok(ExitCode::SUCCESS)
     }
+}
+
+fn open_browser(door: &Door, address: &str) -> Result<()> {
+    let path = door.signpost.lock().insert(secret::signpost(address)?).to_path_buf();
+    Ok(open::that(path)?)
 }

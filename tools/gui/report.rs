@@ -40,7 +40,8 @@ impl Report {
         let module = |(name, code): (String, String)| {
             (format!("page/{name}"), data_address(&code.replace("from './", "from 'page/")).into())
         };
-        let map = json!({"imports": page::modules("report.js").into_iter().map(module).collect::<serde_json::Map<_, _>>()});
+        let map =
+            json!({"imports": page::modules("report.js").into_iter().map(module).collect::<serde_json::Map<_, _>>()});
         // With no `<`, no name from a record can end the element that holds the data.
         let games = Value::from(self.games.clone()).to_string().replace('<', "\\u003c");
         let (style, text) = (page::styles(), &self.text);

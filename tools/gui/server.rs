@@ -12,29 +12,41 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::serve::ListenerExt;
+use parking_lot::Mutex;
 use serde_json::json;
+use tempfile::TempPath;
 use tokio::sync::mpsc;
 
 use super::api::Api;
 use super::page::PageFiles;
+use super::secret::Secret;
 
 pub(super) const MOST_BODY_BYTES: usize = 64 << 20;
 
 const POLICY: &str =
     "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
-const HEADERS: [(HeaderName, &str); 4] = [
+const HEADERS: [(HeaderName, &str); 5] = [
     (header::CONTENT_SECURITY_POLICY, POLICY),
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    (header::REFERRER_POLICY, "same-origin"),
     (header::CACHE_CONTROL, "no-store"),
     (HeaderName::from_static("cross-origin-resource-policy"), "same-origin"),
 ];
 
-pub(super) fn serve(listener: std::net::TcpListener, api: Api) -> Result<()> {
+/// What decides who is answered.
+pub(super) struct Door {
+    pub port: u16,
+    pub secret: Secret,
+    /// The file that sends a browser here, until that has come.
+    pub signpost: Mutex<Option<TempPath>>,
+}
+
+pub(super) fn serve(listener: std::net::TcpListener, door: Arc<Door>, api: Api) -> Result<()> {
     let router = Router::new()
         .route("/api/{call}", post(call))
         .fallback(get(file))
         .layer(DefaultBodyLimit::max(MOST_BODY_BYTES))
-        .layer(middleware::from_fn_with_state(listener.local_addr()?.port(), guard))
+        .layer(middleware::from_fn_with_state(door, guard))
         .with_state(Arc::new(api));
     listener.set_nonblocking(true)?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
@@ -56,10 +68,22 @@ fn is_own(method: &Method, headers: &HeaderMap, port: u16) -> bool {
     matches!(name, "127.0.0.1" | "localhost") && given_port == port.to_string() && has_own_origin
 }
 
-async fn guard(State(port): State<u16>, request: Request, next: Next) -> Response {
+/// The page's own files are public. Calls bring the secret in a header, since a cookie would go to every port.
+async fn guard(State(door): State<Arc<Door>>, request: Request, next: Next) -> Response {
+    let has_secret = |text: Option<&str>, prefix| {
+        text.and_then(|text| text.strip_prefix::<&str>(prefix)).is_some_and(|text| door.secret.is(text))
+    };
+    if has_secret(request.uri().query(), "secret=") {
+        door.signpost.lock().take();
+    }
+    let authorization = request.headers().get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
+    let is_public = matches!(*request.method(), Method::GET | Method::HEAD);
     let length = request.headers().get(header::CONTENT_LENGTH).and_then(|value| value.to_str().ok()?.parse().ok());
-    let mut response = if !is_own(request.method(), request.headers(), port) {
+    let mut response = if !is_own(request.method(), request.headers(), door.port) {
         (StatusCode::FORBIDDEN, "this server answers only its own page\n").into_response()
+    } else if !is_public && !has_secret(authorization, "Bearer ") {
+        let text = "this page lacks the secret. Open the whole address that plyforge-tools gui has printed\n";
+        (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, "Bearer")], text).into_response()
     } else if length.is_some_and(|length: usize| length > MOST_BODY_BYTES) {
         let text = format!("a request may be at most {} MiB\n", MOST_BODY_BYTES >> 20);
         (StatusCode::PAYLOAD_TOO_LARGE, text).into_response()

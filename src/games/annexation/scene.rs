@@ -21,8 +21,14 @@ const PAINTS: [&str; MOST_COLOURS] =
 const HELD: usize = MOST_COLOURS;
 const BARRED: usize = 2 * MOST_COLOURS;
 const SIDES: [(&str, &str); 4] =
-    [("Player 1", "#f2f0ea"), ("Player 2", "#5b6270"), ("Player 3", "#e08fb8"), ("Player 4", "#b59a5a")];
+    [("Player 1", "#ffffff"), ("Player 2", "#5b6270"), ("Player 3", "#e08fb8"), ("Player 4", "#b59a5a")];
 const CORNERS: [&str; 4] = ["bottom left", "top right", "top left", "bottom right"];
+/// From two seats up.
+const STALLS: [&str; 3] = [
+    "You may choose a colour that takes nothing, but 4 such moves in a row end the game.",
+    "You may choose a colour that takes nothing, but 9 such moves in a row end the game.",
+    "You may choose a colour that takes nothing, but 16 such moves in a row end the game.",
+];
 const TILINGS: &[(&str, &str)] = &[
     ("hex", "Hexagons"),
     ("square", "Squares"),
@@ -130,10 +136,7 @@ impl<const BLOCKS: usize> Pose<'_, Annexation<BLOCKS>> {
                  that a player holds now.",
             ),
             (rules.forced, "If some colour would take a cell, you must choose such a colour."),
-            (
-                !rules.forced,
-                "You may choose a colour that takes nothing, but too many such moves in a row end the game.",
-            ),
+            (!rules.forced, STALLS[rules.seats - 2]),
             (rules.enclosure, "You also take every cell that you have cut off from all other players."),
             (rules.majority, "The game ends when a player holds more than half of the cells, or the board is full."),
             (!rules.majority, "The game ends when the board is full."),

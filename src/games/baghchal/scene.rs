@@ -48,7 +48,7 @@ impl Picture for Pose<'_, BaghChal> {
             title: "Bagh-Chal",
             guide: GUIDE.to_vec(),
             settings: Vec::new(),
-            sides: vec![Side { name: "Goats", colour: "#f2f0ea" }, Side { name: "Tigers", colour: "#d9771c" }],
+            sides: vec![Side { name: "Goats", colour: "#ffffff" }, Side { name: "Tigers", colour: "#d9771c" }],
             bounds: [-90, -90, 740, 740],
             art: include_str!("art.svg"),
             backdrop: backdrop(),

@@ -1,6 +1,9 @@
 //! The circles in space around the black hole. Places are the squares, then the centres of the circles.
 
+use std::sync::LazyLock;
+
 use super::board::Twistago;
+use super::board_file::STANDARD;
 use super::circle::Circle;
 use super::squares::{Colour, Point, bit, members};
 use super::state::{HOME, SUNK, State};
@@ -14,7 +17,7 @@ use crate::game::{Move, Seat, pack_runs};
 const SIDES: [(&str, &str); 4] = [("Red", "#ef5350"), ("Yellow", "#f7d648"), ("Green", "#4fc46a"), ("Blue", "#4d94f5")];
 /// A draft has these counters for each seat: ordinary pieces sunk, the commander sunk, and cores held.
 const COUNTERS: usize = 3;
-const GUIDE: [&str; 7] = [
+const GUIDE: [&str; 6] = [
     "Bring your crew home to the mothership of your colour on the far side. Only a player whose commander, the large \
      piece with a ring, is home can win.",
     "Click the centre of a circle that holds one of your pieces to spin it a quarter turn clockwise. Everything in it \
@@ -22,12 +25,15 @@ const GUIDE: [&str; 7] = [
     "A power core that you spin into the black hole is yours. A piece that falls in is sunk. When a piece comes home, \
      whoever spun takes a core out of the hole, if one lies there.",
     "If you sink an opponent's piece, you must beam one of your ordinary pieces home: click it.",
-    "To end a turn you may pay a core to rescue a piece that was sunk earlier: click a free rescue square beside the \
-     hole. A commander comes out first.",
+    "To end a turn you may pay a core to rescue a piece that was sunk earlier: click a free rescue square, which has a \
+     dashed rim. A commander comes out first.",
     "The game ends when the player to act has no move, or after 50 rounds in which no piece came home. A piece home \
      scores 10, a core 6, and a sunk piece -10.",
-    "The app's author described the game only in outline. The standard board, and some of these rules, are a \
-     reconstruction.",
+];
+/// On a board from a file, and on the standard one.
+const CAVEATS: [&str; 2] = [
+    "The app's author described the game only in outline. Some of these rules are a reconstruction.",
+    "The app's author described the game only in outline. This board, and some of these rules, are a reconstruction.",
 ];
 
 fn centre(point: Point) -> (i32, i32) {
@@ -46,6 +52,12 @@ fn side(colour: Colour) -> Side {
 }
 
 impl Twistago {
+    fn has_standard_board(&self) -> bool {
+        static SALTS: LazyLock<Vec<u64>> =
+            LazyLock::new(|| (2..=4).flat_map(|seats| Twistago::new(STANDARD, seats)).map(|game| game.salt).collect());
+        SALTS.contains(&self.salt)
+    }
+
     /// The letter of each figure: a core, then each seat's piece and commander.
     fn alphabet(&self) -> String {
         std::iter::once('o')
@@ -144,7 +156,7 @@ impl Picture for Pose<'_, Twistago> {
         }
         Stage {
             title: "Twistago",
-            guide: GUIDE.to_vec(),
+            guide: [&GUIDE[..], &[CAVEATS[usize::from(game.has_standard_board())]]].concat(),
             settings: vec![Setting::players(game.crews.len()), Setting::new("board", "Board file", "", Input::File)],
             sides: game.crews.iter().map(|crew| side(crew.colour)).collect(),
             bounds: game.bounds(),
@@ -167,11 +179,12 @@ impl Picture for Pose<'_, Twistago> {
             let details = counts.collect::<Vec<_>>().join(", ");
             Standing { emblem: 2 + 2 * seat, score: state.score(seat).to_string(), details }
         };
+        let caveat = if self.game.has_standard_board() { " The board is a reconstruction." } else { "" };
         Scene {
             pieces: self.game.figures_on(state),
             overlay: self.game.absent_pieces(state),
             standings: (0..self.game.crews.len()).map(standing).collect(),
-            note: format!("Cores in the hole: {}. The board is a reconstruction.", state.cores_in_hole),
+            note: format!("Cores in the hole: {}.{caveat}", state.cores_in_hole),
         }
     }
 
@@ -191,7 +204,8 @@ impl Picture for Pose<'_, Twistago> {
             state.beam(square);
             push(Step::new(Act::Take, "beam a piece home", square.into()).touching([square.into()]), &state);
         }
-        steps.extend(parts.rescue.map(|square| Step::new(Act::Put, "rescue a piece", square.into())));
+        let rescue = |square| Step::new(Act::Choose, "rescue a piece", square).touching([square]);
+        steps.extend(parts.rescue.map(usize::from).map(rescue));
         steps
     }
 

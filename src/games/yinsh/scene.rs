@@ -11,15 +11,20 @@ use crate::game::{Game, Move, Notation, Portable};
 
 const LETTERS: &str = "WBwb";
 const FIGURES: [&str; 4] = ["white ring", "black ring", "white marker", "black marker"];
+/// By the number of rows to win.
+const GOALS: [&str; 3] = [
+    "The first side to make a row wins.",
+    "The first side to take off two rings wins.",
+    "The first side to take off three rings wins.",
+];
 const GUIDE: [&str; 5] = [
-    "Make rows of five markers in your colour. Each row lets you take one of your rings off the board, and the first \
-     to take off three rings wins (one in blitz).",
+    "Make rows of five markers in your colour. Each row lets you take one of your rings off the board.",
     "First the sides take turns to place five rings each on free points.",
     "Then move a ring: click it, and click where it should land. It leaves a marker of your colour behind, and slides \
      along a line over free points. It may jump one unbroken stretch of markers, and then lands right behind them. \
      Those markers turn over. A ring never jumps a ring.",
     "When five of your markers lie in a line, click the row to remove it, and then one of your rings. This also holds \
-     when your opponent made the row for you.",
+     when your opponent made the row for you. Where rows overlap, a first click shows which five will go.",
     "A side that cannot move passes. When all 51 markers are on the board, the side with more rings off wins.",
 ];
 
@@ -59,16 +64,26 @@ fn row_points(action: Move) -> Points {
 }
 
 impl Pose<'_, Yinsh> {
-    /// One click on a marker that no other row has. A row without such a marker is chosen by both its ends.
+    /// One click removes a row that lies by itself. Where rows overlap, a first click only shows the five.
     fn row_steps(&self, action: Move) -> Vec<Step> {
-        let others = self.game.legal_moves(self.state).into_iter().filter(|&other| other != action);
-        let (row, (from, to)) = (row_points(action), ends(action));
-        let own = others.fold(row, |own, other| own & !row_points(other));
-        let step = |act, prompt, point| Step::new(act, prompt, place(point)).touching(each_point(row).map(place));
-        if own == 0 {
-            return vec![step(Act::Choose, "remove a row", from), step(Act::Take, "click the row's other end", to)];
+        let rows = self.game.legal_moves(self.state);
+        let others = |action| rows.iter().copied().filter(move |&other| other != action);
+        let own = |action| others(action).fold(row_points(action), |own, other| own & !row_points(other));
+        // What chooses a row: the markers that no other row has, or else its first.
+        let handle = |action| Some(own(action)).filter(|&own| own != 0).unwrap_or_else(|| only(ends(action).0));
+        let (row, places) = (row_points(action), |points| each_point(points).map(place));
+        let step = |act, prompt, clicks| Step { clicks, ..Step::new(act, prompt, 0).touching(places(row)) };
+        if own(action) == row {
+            return vec![step(Act::Take, "remove a row", places(row).collect())];
         }
-        vec![Step { clicks: each_point(own).map(place).collect(), ..step(Act::Take, "remove a row", from) }]
+        // The other rows can still be chosen instead, so their handles confirm nothing.
+        let spare = others(action).fold(row, |spare, other| spare & !handle(other));
+        let spare = if spare == 0 { only(ends(action).1) } else { spare };
+        let confirming = places(spare & handle(action)).chain(places(spare & !handle(action)));
+        vec![
+            step(Act::Choose, "choose a row by its circled marker", places(handle(action)).collect()),
+            step(Act::Take, "click the crossed row to remove it", confirming.collect()),
+        ]
     }
 }
 
@@ -77,9 +92,9 @@ impl Picture for Pose<'_, Yinsh> {
         let goals = Input::Choice(&[("3", "3 (standard)"), ("2", "2"), ("1", "1 (blitz)")]);
         Stage {
             title: "YINSH",
-            guide: GUIDE.to_vec(),
+            guide: [&GUIDE[..1], &[GOALS[usize::from(self.game.goal) - 1]], &GUIDE[1..]].concat(),
             settings: vec![Setting::new("rows", "Rows to win", self.game.goal, goals)],
-            sides: vec![Side { name: "White", colour: "#f2f0ea" }, Side { name: "Black", colour: "#3a3d44" }],
+            sides: vec![Side { name: "White", colour: "#ffffff" }, Side { name: "Black", colour: "#3a3d44" }],
             bounds: [-540, -530, 1080, 1080],
             art: include_str!("art.svg"),
             backdrop: backdrop(),

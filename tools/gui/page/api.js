@@ -1,7 +1,45 @@
 // Calls to the server. tools/gui/api.rs answers them.
 
+import { fill, html, messageOf } from './dom.js';
+
 /** The server keeps an engine for each tab. */
 const tab = crypto.getRandomValues(new Uint32Array(1))[0];
+
+/**
+ * A browser may forbid storage, and then the page does without.
+ * @template T
+ * @param {() => T} use
+ */
+function ifAllowed(use) {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
+}
+
+/** The one that last worked is kept, so that the address also works without it in this browser. */
+let secret =
+  new URLSearchParams(location.search).get('secret')?.match(/^\w*/)?.[0] ??
+  ifAllowed(() => localStorage.getItem('secret'));
+addEventListener('storage', ({ key, newValue }) => key === 'secret' && newValue && (secret = newValue));
+
+/**
+ * The first call. It brings the games of the command line's file, unless this tab has had them.
+ * @returns {Promise<Welcome>}
+ */
+export async function welcome() {
+  try {
+    const answer = await call('welcome', { opened: ifAllowed(() => sessionStorage.getItem('given')) });
+    ifAllowed(() => localStorage.setItem('secret', secret ?? ''));
+    if (answer.givenKey) ifAllowed(() => sessionStorage.setItem('given', answer.givenKey));
+    return answer;
+  } catch (error) {
+    fill(document.body, [html('p', { class: 'card refusal', role: 'alert' }, `${messageOf(error)}.`)]);
+    // Nothing else of the page can start.
+    return new Promise(() => {});
+  }
+}
 
 /**
  * @param {string} name
@@ -16,8 +54,9 @@ export async function call(name, request, { signal, file = '', onNews } = {}) {
   };
   const head = `${JSON.stringify({ ...request, tab })}\n`;
   const body = typeof file === 'string' ? head + file : new Blob([head, file]);
-  const response = await fetch(`api/${name}`, { method: 'POST', body, signal }).catch(lost);
-  if (!response.ok || !response.body) throw new Error(await response.text());
+  const headers = { authorization: `Bearer ${secret}` };
+  const response = await fetch(`api/${name}`, { method: 'POST', headers, body, signal }).catch(lost);
+  if (!response.ok || !response.body) throw new Error((await response.text()).trim());
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   /** @type {{result?: unknown, error?: string}} */
   let last = {};

@@ -1,7 +1,7 @@
 // Starts the page, and draws it again whenever the session changes.
 
 import { analyse, choices, choose, showBetter, tryLine } from './analysis.js';
-import { call } from './api.js';
+import { welcome } from './api.js';
 import { Chooser } from './chooser.js';
 import { drawClocks, stopClock } from './clock.js';
 import { actions, drawActions, drawFen, drawTabs, fenCard, header, moveField } from './controls.js';
@@ -218,7 +218,7 @@ addEventListener('unhandledrejection', (event) => {
   notify(`${messageOf(event.reason)}.`);
 });
 
-session.welcome = await call('welcome', {});
+session.welcome = await welcome();
 const kept = recall('game');
 const isRestored =
   kept &&
