@@ -1,6 +1,7 @@
 // One process for all the tests, so that they share a browser.
 
 import './analyse.mjs';
+import './board.mjs';
 import './play.mjs';
 import './secret.mjs';
 import './server.mjs';

@@ -1,23 +1,10 @@
 // Turns clicks into a move, by narrowing the legal moves down step by step.
 
-import { button, capitalised, svg } from './dom.js';
-import { cross, shape, spinArrow } from './marks.js';
+import { button, capitalised } from './dom.js';
+import { shape, signOf } from './marks.js';
 import { Targets, placeOf } from './targets.js';
 
 /** @import {Board} from './board.js' */
-
-/**
- * What shows that a step can be made at a place.
- * @param {Place} place
- * @param {Step} step
- */
-function signOf(place, { act, touches }) {
-  if (act === 'spin') return svg('g', { class: 'spin' }, shape(place, {}, 0.31), spinArrow(place, 11));
-  if (act === 'take') return svg('g', { class: 'take' }, cross(place));
-  if (place.outline) return undefined;
-  if (act === 'lift' || act === 'choose') return shape(place, { class: 'lift' }, 0.98);
-  return shape(place, { class: touches.length ? 'dot turns' : 'dot' }, 0.22);
-}
 
 export class Chooser {
   /** @type {Frame | null} */
@@ -102,15 +89,15 @@ export class Chooser {
 
   #showTargets() {
     const { places } = this.board.stage;
-    const lifted = this.#made.at(-1)?.act === 'lift';
-    // Another piece may be picked up instead.
-    const others = lifted ? (this.#frame?.legal ?? []).flatMap(({ steps }) => steps[0] ?? []) : [];
+    // While the board has not changed, another piece or row may be chosen instead.
+    const mayChange = this.hasBegun && !this.#made.some((step) => step.pieces);
+    const others = mayChange ? (this.#frame?.legal ?? []).flatMap(({ steps }) => steps[0] ?? []) : [];
     const next = new Set(this.#nextSteps());
     /** @type {Map<number, import('./targets.js').Target>} */
     const targets = new Map();
     for (const step of [...next, ...others]) {
       for (const place of step.clicks.filter((click) => !targets.has(click))) {
-        const sign = next.has(step) ? signOf(places[place], step) : undefined;
+        const sign = next.has(step) || step.act === 'choose' ? signOf(places, place, step) : undefined;
         targets.set(place, {
           place,
           sign,
@@ -128,7 +115,7 @@ export class Chooser {
     const { places } = this.board.stage;
     const step = this.#nextSteps().find(({ clicks }) => clicks.includes(place ?? -1));
     const held = this.#made
-      .filter(({ pieces }) => !pieces)
+      .filter(({ act }) => act === 'lift')
       .map(({ clicks }) => shape(places[clicks[0]], { class: 'held' }));
     const lit = step ? [step.clicks[0], ...(step.act === 'spin' ? [] : step.touches)] : [];
     const size = step?.act === 'spin' ? 1.48 : 0.9;

@@ -18,7 +18,7 @@ export function shape({ x, y, radius, outline }, attributes = {}, size = 1) {
  * @param {Place} place
  * @param {number} radius
  */
-export function spinArrow({ x, y }, radius) {
+function spinArrow({ x, y }, radius) {
   const transform = `translate(${x} ${y}) scale(${radius / 20})`;
   const arc = svg('path', { class: 'line', d: 'M14 14A20 20 0 1 1 12-16', 'stroke-width': radius > 30 ? 5 : 7 });
   return svg('g', { transform }, arc, svg('path', { class: 'solid', d: 'M23-5L4-9L18-25Z' }));
@@ -41,10 +41,59 @@ function arrow(from, to, width) {
 }
 
 /** @param {Place} place */
-export function cross({ x, y, radius }) {
+function cross({ x, y, radius }) {
   const arm = radius * 0.36;
   const path = `M${x - arm} ${y - arm}l${2 * arm} ${2 * arm}m0 ${-2 * arm}l${-2 * arm} ${2 * arm}`;
   return svg('path', { class: 'line', d: path, 'stroke-width': radius / 5 });
+}
+
+/**
+ * A bright line in a dark casing, which shows on any piece and any board.
+ * @param {SVGElement} line
+ * @param {number} width
+ */
+function cased(line, width) {
+  const casing = /** @type {SVGElement} */ (line.cloneNode());
+  casing.setAttribute('class', 'line casing');
+  casing.setAttribute('stroke-width', `${width + 7}`);
+  line.setAttribute('class', 'line');
+  line.setAttribute('stroke-width', `${width}`);
+  return [casing, line];
+}
+
+/**
+ * One outline around places that lie in a line, in their order. Around a single place it is a circle.
+ * @param {Place[]} places
+ */
+function loop(places) {
+  const [from, to, radius] = [places[0], places[places.length - 1], Math.max(46, places[0].radius * 0.92)];
+  const [length, angle] = [Math.hypot(to.x - from.x, to.y - from.y), Math.atan2(to.y - from.y, to.x - from.x)];
+  const bend = `a${radius} ${radius} 0 0 1 0`;
+  return svg('path', {
+    d: `M0 ${-radius}h${length}${bend} ${2 * radius}h${-length}${bend} ${-2 * radius}Z`,
+    transform: `translate(${from.x} ${from.y}) rotate(${(angle * 180) / Math.PI})`,
+  });
+}
+
+/**
+ * What shows that a step can be made at one of its places.
+ * @param {Place[]} places
+ * @param {number} click
+ * @param {Step} step
+ */
+export function signOf(places, click, { act, clicks, touches }) {
+  const place = places[click];
+  if (act === 'spin') return svg('g', { class: 'spin' }, shape(place, {}, 0.31), spinArrow(place, 11));
+  if (act === 'take') {
+    if (click !== clicks[0]) return undefined;
+    const taken = touches.map((touched) => places[touched]);
+    const crosses = taken.map((each) => svg('g', { class: 'cross' }, ...cased(cross(each), 8)));
+    return svg('g', { class: 'take' }, ...cased(loop(taken), 9), ...crosses);
+  }
+  if (place.outline) return undefined;
+  if (act === 'choose') return svg('g', { class: 'choose' }, ...cased(loop([place]), 9));
+  if (act === 'lift') return shape(place, { class: 'lift' }, 0.98);
+  return shape(place, { class: touches.length ? 'dot turns' : 'dot' }, 0.22);
 }
 
 /**

@@ -13,6 +13,7 @@ import { shape } from './marks.js';
  *
  * @typedef {object} Handlers
  * @property {(place: number | undefined, event?: PointerEvent) => void} press Also for a press beside every target.
+ *   The event is given only for a mouse, whose button is still down.
  * @property {(place: number | undefined, event?: PointerEvent) => void} enter The pointer or the focus is now here.
  */
 
@@ -38,10 +39,17 @@ export class Targets {
   constructor(board, handlers) {
     this.board = board;
     const element = board.element;
-    const press = (/** @type {PointerEvent} */ event) =>
-      event.button === 0 && handlers.press(placeOf(event.target), event);
     element.tabIndex = -1;
-    element.addEventListener('pointerdown', press);
+    // A mouse presses at once, so that it can drag. A finger or a pen may be scrolling, so only its tap counts.
+    let isMouse = false;
+    element.addEventListener('pointerdown', (event) => {
+      isMouse = event.pointerType === 'mouse';
+      if (isMouse && event.button === 0) handlers.press(placeOf(event.target), event);
+    });
+    element.addEventListener('click', (event) => {
+      if (!isMouse) handlers.press(placeOf(event.target));
+      isMouse = false;
+    });
     // A click must not take the arrow keys away from the move list.
     element.addEventListener('mousedown', (event) => event.preventDefault());
     element.addEventListener('pointerover', (event) => handlers.enter(placeOf(event.target), event));
