@@ -2,6 +2,7 @@
 
 import './analyse.mjs';
 import './board.mjs';
+import './firefox.mjs';
 import './play.mjs';
 import './secret.mjs';
 import './server.mjs';

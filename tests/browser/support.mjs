@@ -21,8 +21,11 @@ export const DATA = join(ROOT, 'tests/data');
 export const OPTIONS = "option.Hash=4 'option.TablePath=<empty>'";
 export const scratch = mkdtempSync(join(tmpdir(), 'plyforge-browser-'));
 
-const onPath = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'chromium'));
-export const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) });
+const FOLDERS = (process.env.PATH ?? '').split(delimiter);
+/** @param {string} name */
+export const findProgram = (name) => FOLDERS.map((folder) => join(folder, name)).find(existsSync);
+
+export const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? findProgram('chromium') });
 /** @typedef {import('node:child_process').ChildProcess & {address?: string}} Server */
 /** @type {Server[]} */
 const servers = [];
@@ -161,7 +164,7 @@ export const movesOn = (page) => page.locator('.moves .turn .move').allTextConte
  * Where to click next: on a place that the prompt asks for, or on a button that ends the turn.
  * @param {number} choice
  */
-function nextClick(choice) {
+export function nextClick(choice) {
   if (document.querySelector('.status.over')) return 'over';
   const prompt = document.querySelector('.status p')?.textContent ?? '';
   const isAsked = (/** @type {Element} */ target) =>

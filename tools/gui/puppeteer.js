@@ -1,0 +1,3 @@
+// Lets the tests in tests/browser use the package that is installed here.
+
+export * from 'puppeteer-core';
