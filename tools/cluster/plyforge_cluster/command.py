@@ -7,11 +7,13 @@ import logging
 import os
 import signal
 from collections.abc import Callable, Coroutine
+from pathlib import Path
 
 from . import nodes
 from .dispatch import LARGEST_SHARD, Dispatcher
 from .errors import ClusterError, say
 from .job import Job, find_tools
+from .keys import Key
 from .merge import Merge
 from .tasks import INTERRUPTED
 
@@ -53,12 +55,17 @@ def _parser() -> argparse.ArgumentParser:
         job = commands.add_parser(name, help=purpose, add_help=False, prefix_chars="\0")
         job.add_argument("words", nargs=argparse.REMAINDER)
     scheduler = commands.add_parser("scheduler", help="run a scheduler")
-    scheduler.add_argument("--port", type=_number(0, 65535), default=8786, help="[default: 8786]")
+    scheduler.add_argument("--port", type=_number(0, 65535), default=nodes.DEFAULT_PORT, help="[default: %(default)s]")
     worker = commands.add_parser("worker", help="run a worker")
     worker.add_argument("address", metavar="ADDRESS", help="the scheduler's")
     worker.add_argument("--threads", metavar="N", type=threads, help=cores)
     for node in (scheduler, worker):
         node.add_argument("--host", default="127.0.0.1", help="the address to listen on [default: 127.0.0.1]")
+    key = commands.add_parser("key", help="make the cluster's key if there is none, and print its path")
+    purpose = "the cluster's key [default: ~/.config/plyforge/cluster.pem]"
+    parser.add_argument("--key", metavar="FILE", type=Path, help=purpose)
+    for command in (scheduler, worker, key):
+        command.add_argument("--key", metavar="FILE", type=Path, default=argparse.SUPPRESS, help=purpose)
     return parser
 
 
@@ -72,7 +79,7 @@ def _on_interrupt(action: Callable[[], object]) -> None:
 
 
 async def _dispatch(options: argparse.Namespace, merge: Merge, job: Job) -> None:
-    async with nodes.connect(options.scheduler, options.workers or _cores(), options.wait) as client:
+    async with nodes.connect(options.scheduler, Key(options.key), options.workers or _cores(), options.wait) as client:
         await Dispatcher(client, merge, job, options.shard_size).run(options.wait if options.scheduler else 0)
 
 
@@ -106,16 +113,26 @@ async def _serve(service: Coroutine[None, None, None]) -> int:
     return 0
 
 
+async def _provide(key: Key) -> int:
+    key.make()
+    key.read("scheduler")
+    print(key.path)
+    return 0
+
+
 def main() -> int:
     parser = _parser()
     options = parser.parse_args()
     nodes.configure()
     # The driver explains what goes wrong itself, where Dask would print tracebacks.
     logging.disable(logging.CRITICAL if options.command in JOBS else logging.INFO)
-    if options.command == "scheduler":
-        work = _serve(nodes.serve_scheduler(options.host, options.port))
+    key = Key(options.key)
+    if options.command == "key":
+        work = _provide(key)
+    elif options.command == "scheduler":
+        work = _serve(nodes.serve_scheduler(options.host, options.port, key))
     elif options.command == "worker":
-        work = _serve(nodes.serve_worker(options.address, options.host, options.threads or _cores()))
+        work = _serve(nodes.serve_worker(options.address, options.host, options.threads or _cores(), key))
     elif options.command == "tune" and options.words[:1] != ["spsa"]:
         parser.error("of the tuners, only `tune spsa` can be spread")
     else:

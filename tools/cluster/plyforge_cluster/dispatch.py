@@ -5,13 +5,17 @@ after its check, whenever it joins, and no shard is tried without end.
 """
 
 import asyncio
+import contextlib
 import hashlib
 import importlib.util
+import os
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn, TypeVar, cast
 
+import dask.config
+from dask.utils import parse_timedelta
 from distributed import Client, KilledWorker
 
 from . import tasks
@@ -34,12 +38,18 @@ class UnfitError(Exception):
     """A worker gets no more shards."""
 
 
+class UnreachableError(Exception):
+    """A worker gets no shards until the scheduler can call it again."""
+
+
 class Dispatcher:
     def __init__(self, client: Client, merge: Merge, job: Job, shard_size: int | None) -> None:
         self._client, self._merge, self._job = client, merge, job
         self._shard_size = shard_size
         self._slots: dict[str, int] = {}
+        self._dismissed: set[str] = set()
         self._last_dismissal: str | None = None
+        self._call_back_seconds = float(parse_timedelta(dask.config.get("distributed.comm.timeouts.connect")))
         self._warnings: set[str] = set()
 
     async def run(self, wait_seconds: float) -> NoReturn:
@@ -50,13 +60,14 @@ class Dispatcher:
             while True:
                 present = await self._roll_call()
                 for worker in attendants.keys() - present.keys():
+                    self._dismissed.discard(worker)
                     if attendants.pop(worker).cancel():
                         say(f"worker {worker} has left")
                 for worker in present.keys() - attendants.keys():
                     attendants[worker] = group.create_task(self._attend(worker, present[worker]))
                 if self._slots:
                     idle_since = None
-                elif all(attendant.done() for attendant in attendants.values()):
+                elif attendants.keys() <= self._dismissed:
                     if idle_since is None:
                         idle_since = time.monotonic()
                         if wait_seconds:
@@ -75,20 +86,60 @@ class Dispatcher:
             raise ClusterError(f"the scheduler is lost: {str(error) or 'it does not answer'}") from error
 
     async def _attend(self, worker: str, threads: int) -> None:
+        while worker not in self._dismissed:
+            try:
+                await self._employ(worker, threads)
+            except* UnfitError as errors:
+                self._dismiss(worker, errors.exceptions[0])
+            except* UnreachableError as errors:
+                self._dismiss(worker, errors.exceptions[0])
+                while not await self._answers(worker):
+                    pass
+                self._dismissed.discard(worker)
+
+    def _dismiss(self, worker: str, cause: Exception) -> None:
+        self._dismissed.add(worker)
+        self._last_dismissal = str(cause)
+        if not self._job.local_tools:
+            say(f"warning: {cause}")
+
+    async def _employ(self, worker: str, threads: int) -> None:
         try:
-            await self._admit(worker)
-            self._slots[worker] = threads
-            if not self._job.local_tools:
-                say(f"worker {worker} takes part, {threads} at a time")
             async with asyncio.TaskGroup() as group:
+                if not self._job.local_tools:
+                    await self._call_back(worker)
+                    group.create_task(self._watch(worker))
+                await self._admit(worker)
+                self._slots[worker] = threads
+                if not self._job.local_tools:
+                    say(f"worker {worker} takes part, {threads} at a time")
                 for _ in range(threads):
                     group.create_task(self._keep_busy(worker))
-        except* UnfitError as errors:
-            self._last_dismissal = str(errors.exceptions[0])
-            if not self._job.local_tools:
-                say(f"warning: {self._last_dismissal}")
         finally:
             self._slots.pop(worker, None)
+
+    async def _watch(self, worker: str) -> NoReturn:
+        while True:
+            await asyncio.sleep(self._call_back_seconds / 2)
+            await self._call_back(worker)
+
+    async def _call_back(self, worker: str) -> None:
+        """The scheduler fetches results over a connection of its own to the worker, and would try for ever."""
+        if not await self._answers(worker):
+            raise UnreachableError(
+                f"the scheduler cannot call worker {worker} back within {self._call_back_seconds:g} s; "
+                "its --host must be an address that the scheduler can reach, with no firewall between them"
+            )
+
+    async def _answers(self, worker: str) -> bool:
+        # A driver that was suspended finds that one try has timed out.
+        for _ in range(2):
+            with contextlib.suppress(Exception):
+                await asyncio.wait_for(self._client.run(os.getpid, workers=[worker]), self._call_back_seconds / 2)
+                return True
+            await asyncio.sleep(ROLL_CALL_SECONDS)
+        await self._roll_call()
+        return False
 
     async def _admit(self, worker: str) -> None:
         # A task that a worker cannot unpack may bring it down, so the first needs only Python's own library.

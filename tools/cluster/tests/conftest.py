@@ -33,9 +33,9 @@ def has_ended(process):
 
 
 class Program:
-    def __init__(self, command, folder, log, tools):
+    def __init__(self, command, folder, log, tools, variables):
         self.logs = log.with_suffix(".output"), log.with_suffix(".errors")
-        environment = {**os.environ, "PLYFORGE_TOOLS": str(tools), "TMPDIR": str(log.parent)}
+        environment = {**os.environ, "PLYFORGE_TOOLS": str(tools), "TMPDIR": str(log.parent), **variables}
         with self.logs[0].open("w") as output, self.logs[1].open("w") as errors:
             self.process = psutil.Popen(
                 command,
@@ -81,7 +81,8 @@ class Program:
         return found
 
     def listens_on(self):
-        return {each.laddr.ip for each in self.process.net_connections() if each.status == psutil.CONN_LISTEN}
+        found = [each.laddr for each in self.process.net_connections() if each.status == psutil.CONN_LISTEN]
+        return [f"{ip}:{port}" for ip, port in found]
 
 
 class Site:
@@ -91,16 +92,16 @@ class Site:
         self.root, self.folder, self.programs = root, root / "user" / "jobs", []
         self.folder.mkdir(parents=True)
 
-    def start(self, command, words, folder=None, tools=TOOLS):
+    def start(self, command, words, folder=None, tools=TOOLS, **variables):
         log = self.root / str(len(self.programs))
-        self.programs.append(Program([*command, *shlex.split(words)], folder or self.folder, log, tools))
+        self.programs.append(Program([*command, *shlex.split(words)], folder or self.folder, log, tools, variables))
         return self.programs[-1]
 
     def alone(self, words):
         return self.start([TOOLS], words)
 
-    def driver(self, words):
-        return self.start(CLUSTER, words)
+    def driver(self, words, **variables):
+        return self.start(CLUSTER, words, **variables)
 
     def scheduler(self):
         return self.start(CLUSTER, "scheduler --port 0", self.root)
@@ -138,6 +139,14 @@ class Site:
             if program.process.poll() is None:
                 program.process.kill()
                 program.process.wait()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_configuration(tmp_path_factory):
+    """The default key is made here, and not in the home folder of whoever runs the tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("configuration")))
+        yield
 
 
 @pytest.fixture

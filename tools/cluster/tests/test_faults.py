@@ -3,12 +3,14 @@
 import os
 import signal
 import socket
+import sys
 
 import pytest
 from conftest import TOOLS, has_ended, wait_until
 
 MATCH = "match --game yinsh:rows=1 --engine 'name=A cmd=./gated' --engine name=B --each option.Hash=1 --nodes 20"
 JOB = f"{MATCH} --games 8 --timeout 300"
+IMPATIENT = {"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "4s"}
 
 
 class Gate:
@@ -75,6 +77,37 @@ def test_a_file_that_is_not_sent_must_be_the_same_and_a_lost_scheduler_ends_the_
     assert "error: the scheduler is lost" in driver.ends_with(1).errors
 
 
+def test_a_worker_that_cannot_be_called_back_is_named(site):
+    scheduler = site.scheduler()
+    assert scheduler.address
+    key = site.driver("key").ends_with(0).output.strip()
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        contact = f"tls://127.0.0.1:{deaf.getsockname()[1]}"
+        files = f"--tls-ca-file {key} --tls-cert {key} --tls-key {key}"
+        addresses = f"--listen-address tls://127.0.0.1:0 --contact-address {contact} --dashboard-address 127.0.0.1:0"
+        words = f"worker {scheduler.address} {files} {addresses} --no-nanny --no-dashboard --nthreads 1"
+        worker = site.start([sys.executable, "-m", "dask"], words)
+        worker.runs_until(lambda: "Registered to" in worker.errors)
+        job = f"--scheduler {scheduler.address} --wait 0 selfplay --game yinsh --out games"
+        error = site.driver(job, **IMPATIENT).ends_with(1).errors.splitlines()[-1]
+    assert f"error: no worker can take the job: the scheduler cannot call worker {contact} back within 4 s" in error
+
+
+def test_a_worker_that_falls_silent_is_named_and_takes_part_once_it_answers(site, gate):
+    scheduler = site.scheduler()
+    worker = site.worker(scheduler)
+    driver = site.driver(f"--scheduler {scheduler.address} --wait 300 --shard-size 2 {JOB} --out spread", **IMPATIENT)
+    gate.wait(driver)
+    earlier = len(driver.errors)
+    worker.process.suspend()
+    driver.runs_until(lambda: f"cannot call worker {worker.address} back" in driver.errors[earlier:])
+    gate.shut.unlink()
+    worker.process.resume()
+    driver.ends_with(0)
+    assert site.games("spread") == site.games("alone")
+
+
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_driver_keeps_all_work_and_resumes(site, gate, how):
     job = f"--workers 2 --shard-size 2 {JOB} --out spread"
@@ -82,7 +115,7 @@ def test_a_stopped_driver_keeps_all_work_and_resumes(site, gate, how):
     gate.wait(driver)
     pending = site.folder / "spread/shards.pending"
     driver.runs_until(lambda: site.count_games("spread") == 4 and '"number":7' in pending.read_text())
-    assert driver.listens_on() <= {"127.0.0.1"}
+    assert driver.listens_on() == []
     children = driver.process.children()
     if how == signal.SIGINT:
         os.killpg(driver.process.pid, how)

@@ -60,11 +60,6 @@ def test_spsa_gives_the_same_folder(site, cluster):
     assert spread == alone
 
 
-def test_nodes_listen_on_the_loopback_alone(cluster):
-    scheduler, workers = cluster
-    assert [node.listens_on() for node in (scheduler, *workers)] == [{"127.0.0.1"}] * 3
-
-
 def test_a_failing_shard_ends_the_job_with_its_cause(site, cluster):
     shutil.copy(ROOT / "tests/data/engines/faulty.sh", site.folder)
     job = "match --game yinsh --engine 'cmd=sh arg=faulty.sh arg=late-error' --engine option.Hash=1 --nodes 1"
