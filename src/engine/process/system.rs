@@ -1,6 +1,9 @@
 //! The real machine: its clock, files, memory, log and terminal.
 
+mod cgroup;
+
 use std::io::{self, Read};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -64,11 +67,11 @@ fn read_file(path: &str) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn free_memory() -> Option<u64> {
+pub(super) fn free_memory() -> Option<u64> {
     let mut system = System::new();
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    Some(system.available_memory()).filter(|&bytes| bytes > 0).into_iter().chain(container).min()
+    let allowed = cgroup::free_memory(Path::new("/"));
+    Some(system.available_memory()).filter(|&bytes| bytes > 0).into_iter().chain(allowed).min()
 }
 
 /// A line of progress on standard error, shown only on a terminal and cleared when it is dropped.

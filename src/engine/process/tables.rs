@@ -4,15 +4,18 @@ use std::io::Write;
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use clap::{Args, Subcommand};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::system;
 use super::terminal::stdout;
 use crate::games::baghchal::tables::Folder;
 
 /// How many stored values `verify` checks against their moves.
 const SAMPLES: u64 = 20_000;
+/// The most memory that a build takes, in MB, besides one for each thread.
+const BUILD_MEGABYTES: u64 = 1150;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -45,7 +48,10 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let path = path.display();
     let text = match arguments.action {
         Action::Build if folder.is_complete() => format!("{path} is already built, and its checksums are right\n"),
-        Action::Build => format!("built {path} ({})\n", megabytes(folder.build(threads, &progress_bar("solving"))?)),
+        Action::Build => {
+            check_memory(system::free_memory(), threads)?;
+            format!("built {path} ({})\n", megabytes(folder.build(threads, &progress_bar("solving"))?))
+        }
         Action::Verify => {
             let size = megabytes(folder.verify(SAMPLES, threads, &progress_bar("checking"))?);
             format!("{path} ({size}) is sound: its checksums are right, and {SAMPLES} values follow from their moves\n")
@@ -53,6 +59,15 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         Action::Stats => folder.counts()?.to_string(),
     };
     Ok(stdout().write_all(text.as_bytes())?)
+}
+
+/// The system would grant the memory, and kill the build halfway.
+fn check_memory(free_bytes: Option<u64>, threads: usize) -> anyhow::Result<()> {
+    let needed = BUILD_MEGABYTES + threads as u64;
+    match free_bytes.map(|bytes| bytes / 1_000_000) {
+        Some(free) if free < needed => bail!("building the tables needs {needed} MB of memory, and {free} MB are free"),
+        _ => Ok(()),
+    }
 }
 
 fn megabytes(bytes: u64) -> String {
@@ -67,5 +82,17 @@ fn progress_bar(activity: &'static str) -> impl Fn(u64, u64) {
     move |done, steps| {
         bar.set_length(steps);
         bar.set_position(done);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::check_memory;
+
+    #[test]
+    fn a_build_is_refused_under_a_limit_of_one_gibibyte() {
+        let error = check_memory(Some(1 << 30), 2).unwrap_err().to_string();
+        assert_eq!(error, "building the tables needs 1152 MB of memory, and 1073 MB are free");
+        assert!(check_memory(Some(2 << 30), 256).is_ok() && check_memory(None, 2).is_ok());
     }
 }
