@@ -1,4 +1,4 @@
-//! The tables as a user meets them. The ignored tests need the real ones: name their folder in `PLYFORGE_TABLES`.
+//! The tables as a user meets them. The ignored tests need the real ones in `PLYFORGE_TABLES`; see `.ci/tables`.
 #![cfg(feature = "tables")]
 
 use std::fs;
@@ -49,9 +49,9 @@ impl Engine {
         lines
     }
 
-    /// The last word of the answer.
+    /// The word after `bestmove` or `response`.
     fn answer(&mut self, commands: &str) -> String {
-        self.ask(commands).pop().unwrap().rsplit(' ').next().unwrap().to_owned()
+        self.ask(commands).pop().unwrap().split(' ').nth(1).unwrap().to_owned()
     }
 
     /// What the engine has to say in a search, which must end with the only move that wins at once.
@@ -191,21 +191,31 @@ fn play_match(games: u64, opponent: &[(&str, &str)], limit: &str, at_random: boo
     results
 }
 
+/// `PLYFORGE_GAMES` sets another number of games, for a closer measure.
 fn assert_plays_to_win(games: u64, opponent: &[(&str, &str)], limit: &str) {
-    let [chosen, random] = [false, true].map(|at_random| play_match(games, opponent, limit, at_random));
-    println!("wins, draws and losses as goats and as tigers: {chosen:?}; choosing at random: {random:?}");
+    let games = std::env::var("PLYFORGE_GAMES").map_or(games, |text| text.parse().expect("PLYFORGE_GAMES is a number"));
+    let [chosen, random] = std::thread::scope(|scope| {
+        let matches = [false, true].map(|at_random| scope.spawn(move || play_match(games, opponent, limit, at_random)));
+        matches.map(|thread| thread.join().unwrap())
+    });
+    println!("{opponent:?}: wins, draws and losses as goats and as tigers: {chosen:?}; at random: {random:?}");
     assert!(chosen.iter().chain(&random).all(|[_, _, losses]| *losses == 0));
-    assert!(chosen[0][0] + chosen[1][0] > random[0][0] + random[1][0]);
+
+    // Equal players would differ by two standard errors once in 44 times.
+    let [chosen, random] = [chosen, random].map(|[goats, tigers]| f64::from(goats[0] + tigers[0]) / games as f64);
+    let mean = f64::midpoint(chosen, random);
+    let error = (2.0 * mean * (1.0 - mean) / games as f64).sqrt();
+    assert!(chosen - random > 2.0 * error, "{chosen} and {random} of the games are won, +/- {error}");
 }
 
 #[test]
-#[ignore = "needs the real tables, and minutes"]
+#[ignore = "needs the real tables"]
 fn it_beats_level_hard_more_often_than_a_random_perfect_player() {
     assert_plays_to_win(1000, &[("Level", "hard")], "depth 3");
 }
 
 #[test]
-#[ignore = "needs the real tables, and minutes"]
+#[ignore = "needs the real tables"]
 fn it_beats_the_search_more_often_than_a_random_perfect_player() {
     assert_plays_to_win(200, &[("TablePath", "<empty>"), ("Eval", "tuned")], "nodes 10000");
 }
