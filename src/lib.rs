@@ -14,6 +14,8 @@
 
 mod engine;
 mod eval;
+#[cfg(any(feature = "tables", feature = "tools"))]
+mod files;
 mod game;
 mod games;
 mod outside;

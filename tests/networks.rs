@@ -5,7 +5,7 @@
 mod matches_support;
 mod support;
 
-use matches_support::{DATA, Scratch, wait_until};
+use matches_support::{DATA, Scratch};
 
 const GAMES: &str = "selfplay --game baghchal --player 'nodes=60 option.Eval=classic' --noise 0.1";
 const POSITION: &str = "position fen 1G1G1/1TTG1/1G1G1/TGGTG/GG3 g 10 0 0";
@@ -46,14 +46,29 @@ fn training_lowers_the_loss_and_the_engine_plays_the_result() {
 #[cfg(unix)]
 #[test]
 fn an_interrupted_training_goes_on_to_the_same_network() {
+    use matches_support::{Run, wait_until};
+    use std::process::Command;
+    use std::time::Instant;
+
     let scratch = Scratch::new();
     scratch.run(&format!("{GAMES} --games 40 --out games")).succeeds();
     let train = "train --data games --epochs 30";
+    let began = Instant::now();
     scratch.run(&format!("{train} --out whole")).succeeds();
-    let child = scratch.start(&format!("{train} --out parts"));
-    wait_until("it has begun", || scratch.path("parts/.lock").exists());
-    assert!(std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap().success());
-    child.wait_with_output().unwrap();
+    // No machine's speed is known, so the wait is adjusted until the interrupt falls between the first and last epoch.
+    let mut wait = began.elapsed() / 4;
+    let interrupted = (0..20).find_map(|_| {
+        let _ = std::fs::remove_dir_all(scratch.path("parts"));
+        let child = scratch.start(&format!("{train} --out parts"));
+        wait_until("it has begun", || scratch.path("parts/.lock").exists());
+        std::thread::sleep(wait);
+        assert!(Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap().success());
+        let (run, epochs) = (Run::of(child), held_out_losses(&scratch, "parts").len());
+        wait = if epochs == 0 { wait * 3 / 2 } else { wait / 2 };
+        (1..30).contains(&epochs).then_some(run)
+    });
+    let run = interrupted.expect("no interrupt has ended the training early");
+    assert!(run.status == Some(130) && run.output.contains("add --resume"), "{run:?}");
     scratch.run(&format!("{train} --out parts")).fails_with("--resume");
     scratch.run("train --data games --epochs 31 --out parts --resume").fails_with("epochs: 30 there, 31 here");
     scratch.run(&format!("{train} --out parts --resume")).succeeds();

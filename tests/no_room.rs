@@ -128,15 +128,17 @@ fn a_tuner_on_a_full_disk_keeps_its_last_checkpoint() {
 fn a_review_on_a_full_disk_is_printed_and_spares_the_earlier_page() {
     let scratch = Scratch::new();
     scratch.write("game", "1. G33 B1112");
-    scratch.write("earlier.html", "an earlier review");
+    scratch.run("analyze game --nodes 1 --html earlier.html").succeeds();
+    let earlier = scratch.read("earlier.html");
+    scratch.write("game", "1. G13");
     std::os::unix::fs::symlink("earlier.html", scratch.path("link.html")).unwrap();
     let review = "analyze game --movetime 1 --json --html link.html";
     let run = with_room(&scratch, 8, review);
     run.fails_with("cannot write link.html");
-    assert_eq!((&run.json()["spec"], &*scratch.read("earlier.html")), (&"baghchal".into(), "an earlier review"));
+    assert!(run.json()["spec"] == "baghchal" && scratch.read("earlier.html") == earlier);
     assert_no_draft(&scratch, "");
     scratch.run(review).succeeds();
-    assert!(scratch.read("earlier.html").starts_with("<!doctype html>"));
+    assert!(scratch.read("earlier.html").starts_with("<!doctype html>") && scratch.read("earlier.html") != earlier);
 }
 
 #[test]

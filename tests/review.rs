@@ -4,10 +4,11 @@
 
 mod matches_support;
 
-use matches_support::{Run, Scratch};
-use serde_json::json;
+use matches_support::{Run, Scratch, wait_until};
+use serde_json::{Value, json};
 
 const ENGINE: &str = "--engine 'option.Hash=1 option.TablePath=<empty>'";
+const PLAYERS: &str = "--engine name=A --engine name=B --each option.Hash=1";
 /// With b2 the goats give away the fifth goat.
 const BLUNDER: &str = "[Goats \"Ann\u{1B}[2J\"]\n[FEN \"T3T/5/5/5/T3T g 16 4 0\"]\n1. G42 Bx5133# 0-1\n";
 
@@ -20,7 +21,7 @@ fn analyze(game: &str, arguments: &str) -> Run {
 #[test]
 fn a_blunder_is_marked_with_the_better_move() {
     let game = "Game: filler\nFEN: rrgb/yrrp/kgpp 1 0\nred";
-    let moves = &analyze(game, "--movetime 3000 --json").succeeds().json()["moves"];
+    let moves = &analyze(game, "--nodes 3000 --json").succeeds().json()["moves"];
     assert_eq!(moves[0]["fault"], "blunder", "{moves}");
     assert_eq!((&moves[0]["loss"], &moves[0]["expected"]), (&json!(1.0), &json!(0.0)), "{moves}");
     assert_ne!(moves[0]["best"][0], moves[0]["move"]);
@@ -28,11 +29,89 @@ fn a_blunder_is_marked_with_the_better_move() {
 
 #[test]
 fn the_text_names_the_players_and_keeps_control_characters_out() {
-    let text = analyze(BLUNDER, "--movetime 30").succeeds().output;
+    let text = analyze(BLUNDER, "--nodes 3000").succeeds().output;
     assert!(text.starts_with("baghchal: Ann [2J (Goats) against Tigers\nWon by Tigers: five goats taken.\n"), "{text}");
     let line = |word: &str| text.lines().find(|line| line.contains(word)).unwrap_or_else(|| panic!("{text}"));
     assert!(line(" b2").contains("loss in 2") && line("a1xc3").contains("loss in 1"), "{text}");
     assert!(line("Tigers: inaccuracies").ends_with("0, mistakes 0, blunders 0, mean loss 0.0%"), "{text}");
+}
+
+#[test]
+fn a_smaller_margin_is_a_loss() {
+    let game = "Game: filler\nFEN: rykkgggg/kgkkgggg/ykkkbkgk/kkkkgbgg/kkkkkkgp/kkkkkkkg/kkkkkkrb 1 3\n";
+    for (word, margin, points, fault) in [
+        ("blue", "+26", json!(null), json!(null)),
+        ("red", "+22", json!(4), json!("inaccuracy")),
+        ("purple", "+18", json!(8), json!("mistake")),
+    ] {
+        let played = &analyze(&format!("{game}{word}"), "--nodes 300000 --json").succeeds().json()["moves"][0];
+        assert_eq!(
+            [&played["before"]["exact"], &played["after"]["exact"], &played["best"][0]],
+            ["+26", margin, "blue"]
+        );
+        assert_eq!([&played["points"], &played["fault"]], [&points, &fault]);
+    }
+    let text = analyze(&format!("{game}red"), "--nodes 300000").succeeds().output;
+    assert!(text.contains("win by 22") && text.contains("inaccuracy, loses 4 points; better: blue"), "{text}");
+}
+
+/// The reviews of games between the engine and a random mover.
+fn reviews_of_a_random_mover(spec: &str, games: usize) -> Vec<Value> {
+    let scratch = Scratch::new();
+    let players = "--engine 'name=Random option.Level=random' --engine name=Search";
+    let each = "--each 'option.Hash=1 option.TablePath=<empty>' --nodes 1500";
+    scratch.run(&format!("match --game {spec} {players} {each} --games {games} --out match")).succeeds();
+    let output = scratch.run(&format!("analyze match {ENGINE} --nodes 1500 --json")).succeeds().output;
+    output.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// By the manual.
+fn expected(score: &Value, seats: usize) -> f64 {
+    let lead = match score["exact"].as_str() {
+        Some("win") => 1,
+        Some("draw") => 0,
+        Some("loss") => -1,
+        Some(margin) => margin.parse().unwrap(),
+        None => return 1.0 / (1.0 + 10_f64.powf(-score["cp"].as_f64().unwrap() / 400.0)),
+    };
+    if lead == 0 { 1.0 / seats as f64 } else { f64::from(lead > 0) }
+}
+
+/// Each move's value is what the review found for the position after it, and its loss follows from that.
+fn assert_agrees_with_itself(review: &Value) {
+    let (moves, seats) = (review["moves"].as_array().unwrap(), review["players"].as_array().unwrap().len());
+    for (played, next) in moves.iter().zip(&moves[1..]) {
+        let later = match (played["seat"] == next["seat"], seats) {
+            (true, _) => expected(&next["before"], seats),
+            (false, 2) => 1.0 - expected(&next["before"], seats),
+            _ => next["before"]["shares"][played["seat"].as_u64().unwrap() as usize - 1].as_f64().unwrap() / 1000.0,
+        };
+        let [before, after] = ["before", "after"].map(|key| expected(&played[key], seats));
+        assert!((after - later).abs() < 0.053 || played["after"]["exact"].is_string(), "{played}\n{next}");
+        let loss = played["loss"].as_f64().unwrap();
+        assert!((loss - (before - after)).abs() < 0.002 || played["points"].is_u64(), "{played}");
+        assert!(played["fault"].is_null() || played["best"][0] != played["move"], "{played}");
+    }
+}
+
+fn assert_finds_the_random_mover(spec: &str, games: usize) {
+    let reviews = reviews_of_a_random_mover(spec, games);
+    reviews.iter().for_each(assert_agrees_with_itself);
+    let [(random_faults, random_loss), (_, search_loss)] = ["Random", "Search"].map(|name| {
+        let players = reviews.iter().flat_map(|review| review["players"].as_array().unwrap());
+        let own: Vec<_> = players.filter(|player| player["name"] == name).collect();
+        let sum = |key: &str| own.iter().map(|player| player[key].as_f64().unwrap()).sum::<f64>();
+        (sum("inaccuracies") + sum("mistakes") + sum("blunders"), sum("mean_loss") / own.len() as f64)
+    });
+    let figures = format!("{spec}: {random_faults} faults, and a mean loss of {random_loss} against {search_loss}");
+    assert!(random_faults >= 2.0 && random_loss > 0.005 && random_loss > 1.5 * search_loss, "{figures}");
+}
+
+#[test]
+fn a_random_movers_mistakes_are_found_with_two_seats() {
+    for spec in ["baghchal", "annexation"] {
+        assert_finds_the_random_mover(spec, 2);
+    }
 }
 
 #[test]
@@ -51,10 +130,41 @@ fn each_game_of_a_file_is_reviewed_unless_one_is_chosen() {
     analyze(games, "--number 3").fails_with("the last game of game is number 2");
 }
 
+/// The size of the page for a file of games.
+fn page_size(scratch: &Scratch, arguments: &str) -> usize {
+    scratch.run(&format!("analyze {arguments} {ENGINE} --nodes 3 --html page.html")).succeeds();
+    scratch.read("page.html").len()
+}
+
 #[test]
-fn the_html_file_never_replaces_the_games() {
-    analyze(BLUNDER, "--html game").fails_with("it is the file that holds the games");
-    analyze(BLUNDER, "--html nowhere/review.html").fails_with("cannot write nowhere/review.html");
+fn a_page_grows_with_the_moves_and_not_with_the_board() {
+    let scratch = Scratch::new();
+    scratch.run(&format!("match --game annexation:size=32x32 {PLAYERS} --nodes 5 --games 2 --out match")).succeeds();
+    let mut record = scratch.records("match").remove(0);
+    let moves = record["moves"].as_array_mut().unwrap().drain(..).count();
+    record.as_object_mut().unwrap().remove("ending");
+    scratch.write("start", record.to_string());
+    let [start, one, two] = ["start", "match --number 1", "match"].map(|games| page_size(&scratch, games));
+    // A list of the 1024 pieces alone would take 9 kB a move, and the board itself takes 180 kB.
+    assert!(moves > 40 && one - start < 4000 * moves, "{start}, then {one} for {moves} moves");
+    assert!(two - one < 4000 * moves, "{one}, then {two} for {moves} moves");
+}
+
+#[test]
+fn a_killed_review_leaves_its_games_in_a_page_that_was_only_added_to() {
+    let scratch = Scratch::new();
+    scratch.write("games", "1. G33\n".repeat(300));
+    let mut child = scratch.start(&format!("analyze games {ENGINE} --movetime 100 --html page.html"));
+    let games = |page: &str| page.matches("</noscript>").count();
+    wait_until("a game is written", || games(&scratch.read("page.html")) > 0);
+    // A page that is written anew would be another file than this one.
+    let file = std::fs::File::open(scratch.path("page.html")).unwrap();
+    let first = scratch.read("page.html");
+    wait_until("another is written", || games(&scratch.read("page.html")) > games(&first));
+    child.kill().unwrap();
+    Run::of(child);
+    let last = std::io::read_to_string(file).unwrap();
+    assert!(last.starts_with(&first) && games(&last) > games(&first));
 }
 
 #[cfg(unix)]

@@ -3,11 +3,11 @@
 mod arena;
 #[doc(hidden)]
 pub mod baseline;
+mod chart;
 mod check;
 mod combined;
 mod difference;
 mod entrant;
-mod files;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod gui;

@@ -4,5 +4,6 @@ import './analyse.mjs';
 import './board.mjs';
 import './firefox.mjs';
 import './play.mjs';
+import './report.mjs';
 import './secret.mjs';
 import './server.mjs';

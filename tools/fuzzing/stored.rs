@@ -71,13 +71,7 @@ pub fn checkpoints(bytes: &[u8]) -> Result<()> {
     let mut tuners = TUNERS.iter().zip(&*RECIPES);
     let ((name, words), recipe) = tuners.find(|((name, _), _)| text.contains(name)).context("no tuner is named")?;
     let folder = folder_with("checkpoint.json", text.replacen(&format!("\"{name}\""), recipe, 1).as_bytes());
-    if *name != "genetic" {
-        return tune(name, words, &folder);
-    }
-    // This ends the run after its last step, before a thousand games that only scale the weights.
-    std::fs::create_dir(folder.path().join("curve.svg")).unwrap();
     tune(name, words, &folder)
-        .or_else(|error| if error.to_string().contains("curve.svg") { Ok(()) } else { Err(error) })
 }
 
 fn tune(name: &str, words: &str, folder: &TempDir) -> Result<()> {

@@ -22,7 +22,7 @@ use crate::game::{MOST_SEATS, Spec, choose, text};
 use crate::protocol::Go;
 use crate::tools::import::{Game, Reader, write_native};
 use crate::tools::records::{GameRecord, Ruleset, play_and_spell};
-use crate::tools::review::{Analysis, Budget, Launch, Listener, Question, review};
+use crate::tools::review::{Analysis, Budget, Launch, Listener, Question, Rating, review};
 
 const LEVELS: [&str; 5] = ["random", "easy", "medium", "hard", "max"];
 const MOST_LINES: usize = 8;
@@ -54,6 +54,8 @@ struct Request {
     lines: usize,
     movetime: Option<u32>,
     gametime: Option<u32>,
+    /// For a review that goes on: the value that it has found for the position after the moves.
+    later: Option<Rating>,
     clocks: Vec<u32>,
     increment: u32,
 }
@@ -189,7 +191,8 @@ impl Api {
         let budget = request.gametime.map(time).map(Budget::Game).or(request.movetime.map(time).map(Budget::Move));
         let budget = budget.context("a review needs a time")?;
         self.engines.with(request.tab, |engine, is_replaced| {
-            review(engine, &game, budget, &Page { sender, is_replaced, wants_lines: false }, |index, judgement| {
+            let page = Page { sender, is_replaced, wants_lines: false };
+            review(engine, &game, budget, request.later.clone(), &page, |index, judgement| {
                 let _ = sender.send(json!({"news": {"index": index, "judgement": judgement}}));
             })?;
             Ok(Value::Null)

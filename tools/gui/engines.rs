@@ -6,13 +6,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use anyhow::Result;
 use parking_lot::Mutex;
 
-use crate::tools::review::{Engine, Launch};
+use crate::tools::review::{Analyst, Launch};
 
 /// Beyond this many, a new tab takes over the engine that has been left alone for longest.
 const MOST_ENGINES: usize = 4;
 
 struct Desk {
-    engine: Mutex<Engine>,
+    engine: Mutex<Analyst>,
     /// The number of the latest request. Earlier ones give way to it.
     latest: AtomicU64,
 }
@@ -25,7 +25,7 @@ pub(super) struct Engines {
 }
 
 impl Desk {
-    fn new(engine: Engine) -> Arc<Self> {
+    fn new(engine: Analyst) -> Arc<Self> {
         Arc::new(Self { engine: Mutex::new(engine), latest: AtomicU64::new(0) })
     }
 }
@@ -33,12 +33,12 @@ impl Desk {
 impl Engines {
     /// Starts one engine, so that a wrong `--engine` is reported at once.
     pub fn start(launch: Launch) -> Result<Self> {
-        let mut engine = Engine::new(launch.clone());
+        let mut engine = Analyst::new(launch.clone());
         Ok(Self { launch, name: engine.name()?, desks: Mutex::new(vec![(None, Desk::new(engine))]) })
     }
 
     /// `work` gets the tab's engine, and a test for whether a later request is waiting for it.
-    pub fn with<T>(&self, tab: u32, work: impl FnOnce(&mut Engine, &dyn Fn() -> bool) -> T) -> T {
+    pub fn with<T>(&self, tab: u32, work: impl FnOnce(&mut Analyst, &dyn Fn() -> bool) -> T) -> T {
         let desk = self.desk(tab);
         let ticket = desk.latest.fetch_add(1, Ordering::Relaxed) + 1;
         let mut engine = desk.engine.lock();
@@ -50,7 +50,7 @@ impl Engines {
         let own = desks.iter().position(|(owner, _)| owner.is_none_or(|owner| owner == tab));
         let desk = match own.or((desks.len() == MOST_ENGINES).then_some(0)) {
             Some(index) => desks.remove(index).1,
-            None => Desk::new(Engine::new(self.launch.clone())),
+            None => Desk::new(Analyst::new(self.launch.clone())),
         };
         desks.push((Some(tab), desk.clone()));
         desk

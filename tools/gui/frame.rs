@@ -9,23 +9,23 @@ use crate::games::Position;
 
 #[derive(Serialize)]
 pub(super) struct Frame {
-    seat: Seat,
+    pub seat: Seat,
     fen: String,
-    scene: Scene,
-    pub legal: Vec<Gesture>,
+    pub scene: Scene,
+    legal: Vec<Gesture>,
     /// The steps of the move that led here.
-    last: Vec<Step>,
-    end: Option<End>,
+    pub last: Vec<Step>,
+    pub end: Option<End>,
 }
 
 #[derive(Serialize)]
-pub(super) struct Gesture {
-    pub word: String,
+struct Gesture {
+    word: String,
     steps: Vec<Step>,
 }
 
 #[derive(Serialize)]
-struct End {
+pub(super) struct End {
     winner: Option<Seat>,
     reason: &'static str,
 }

@@ -1,6 +1,6 @@
 //! The `analyze` command.
 
-use std::io::Write;
+use std::io::{BufRead, BufReader, Seek, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -10,13 +10,15 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish};
 use serde_json::{Value, json};
 
-use super::{Budget, Engine, Judgement, Launch, Listener, review};
+use super::{Analyst, Budget, Judgement, Launch, Listener, review};
 use crate::Registry;
-use crate::tools::files;
 use crate::tools::gui::{Report, picture};
 use crate::tools::import::{Game, Reader};
+use crate::tools::records::GameRecord;
 
 const JSON_VERSION: u32 = 1;
+/// More games than fit in this wait for their turn on the disk.
+const WAITING_BYTES: usize = 1 << 20;
 
 #[derive(clap::Args)]
 pub(crate) struct AnalyzeArguments {
@@ -28,6 +30,10 @@ pub(crate) struct AnalyzeArguments {
     /// Seconds for each game, shared among its moves
     #[arg(long, value_name = "SECONDS", conflicts_with = "movetime", value_parser = read_seconds)]
     time: Option<Duration>,
+    /// Nodes for each move instead of a time, which gives the same review on every run
+    #[arg(long, value_name = "N", conflicts_with_all = ["movetime", "time"])]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    nodes: Option<u32>,
     /// Review only this game of the file, counted from 1
     #[arg(long, value_name = "N")]
     number: Option<NonZeroUsize>,
@@ -69,20 +75,16 @@ impl Listener for Patient {}
 
 impl AnalyzeArguments {
     pub fn run(&self, registry: &Registry, output: &mut dyn Write) -> Result<ExitCode> {
-        let games = self.read_games(registry)?;
-        let mut engine = Engine::new(Launch::read(self.engine.as_deref())?);
-        if let Some(path) = &self.html {
-            self.check_target(path).with_context(|| format!("cannot write {}", path.display()))?;
-        }
-        let budget = self.time.map_or(Budget::Move(Duration::from_millis(self.movetime.into())), Budget::Game);
-        let mut report = Report::default();
-        for (index, game) in games.into_iter().enumerate() {
+        let mut report = self.html.as_deref().map(Report::new).transpose()?;
+        let records = self.read_records(registry)?;
+        let mut engine = Analyst::new(Launch::read(self.engine.as_deref())?);
+        let budget = self.nodes.map(Budget::Nodes).or(self.time.map(Budget::Game));
+        let budget = budget.unwrap_or(Budget::Move(Duration::from_millis(self.movetime.into())));
+        for (index, line) in records.lines().enumerate() {
+            let game = Game::of_record(registry, GameRecord::from_json(&line?)?)?;
             let reviewed = Reviewed::new(&mut engine, game, budget)?;
-            // After every game, so that an interrupted run leaves what it has done.
-            let saved = self.html.as_ref().map_or(Ok(()), |path| {
-                let judgements = reviewed.moves.iter().map(|played| &played.judgement);
-                report.add(&reviewed.game, judgements, &reviewed.to_string())?;
-                files::replace(path, report.html().as_bytes())
+            let saved = report.as_mut().map_or(Ok(()), |report| {
+                report.add(&reviewed.game, reviewed.moves.iter().map(|played| &played.judgement), &reviewed.to_string())
             });
             if self.json {
                 writeln!(output, "{}", reviewed.json(&engine.name()?))?;
@@ -95,34 +97,31 @@ impl AnalyzeArguments {
         Ok(ExitCode::SUCCESS)
     }
 
-    /// All of them first, so that a fault in the file shows before the long work.
-    fn read_games(&self, registry: &Registry) -> Result<Vec<Game>> {
-        let (mut games, mut count) = (Vec::new(), 0);
+    /// The games to review, a line each. All are read first, so that a fault in the file shows before the long work.
+    fn read_records(&self, registry: &Registry) -> Result<impl BufRead> {
+        let (mut records, mut count) = (tempfile::spooled_tempfile(WAITING_BYTES), 0);
         let read = Reader::new(registry, self.game.as_deref())?.each_game(&self.file, |game| {
             count += 1;
-            games.extend(self.number.is_none_or(|number| number.get() == count).then_some(game));
+            if self.number.is_none_or(|number| number.get() == count) {
+                records.write_all(game.record.to_line().as_bytes()).context("cannot write a temporary file")?;
+            }
             Ok(())
         });
-        if self.number.is_none() || games.is_empty() {
+        let has_any = records.stream_position()? > 0;
+        if self.number.is_none() || !has_any {
             read?;
         }
-        ensure!(!games.is_empty(), "--number is too large: the last game of {} is number {count}", self.file.display());
-        Ok(games)
-    }
-
-    fn check_target(&self, path: &PathBuf) -> Result<()> {
-        let is_input = path.canonicalize().is_ok_and(|path| self.file.canonicalize().is_ok_and(|file| file == path));
-        ensure!(!is_input, "it is the file that holds the games");
-        std::fs::File::options().create(true).append(true).open(path)?;
-        Ok(())
+        ensure!(has_any, "--number is too large: the last game of {} is number {count}", self.file.display());
+        records.rewind()?;
+        Ok(BufReader::new(records))
     }
 }
 
 impl Reviewed {
-    fn new(engine: &mut Engine, game: Game, budget: Budget) -> Result<Self> {
+    fn new(engine: &mut Analyst, game: Game, budget: Budget) -> Result<Self> {
         let progress = ProgressBar::new(game.moves.len() as u64).with_finish(ProgressFinish::AndClear);
         let mut judgements = Vec::new();
-        review(engine, &game, budget, &Patient, |_, judgement| {
+        review(engine, &game, budget, None, &Patient, |_, judgement| {
             judgements.push(judgement);
             progress.inc(1);
         })?;
@@ -155,9 +154,10 @@ impl Reviewed {
                    "blunders": blunders, "mean_loss": rounded(loss)})
         };
         let entry = |(played, word): (&Played, &String)| {
-            let Judgement { best, before, after, loss, fault } = &played.judgement;
+            let Judgement { best, before, after, loss, points, fault } = &played.judgement;
             json!({"turn": played.turn, "seat": played.seat + 1, "move": word, "best": best, "before": before,
-                   "after": after, "expected": rounded(after.expected()), "loss": loss, "fault": fault})
+                   "after": after, "expected": rounded(after.expected(self.sides.len())), "loss": loss,
+                   "points": points, "fault": fault})
         };
         json!({
             "version": JSON_VERSION, "spec": self.game.record.spec, "fen": self.game.fen, "engine": engine,

@@ -21,6 +21,8 @@ use crate::tools::wire;
 const TIME_TO_GET_READY: Duration = Duration::from_secs(15);
 /// How long an engine may go on after its time is up or it was told to stop.
 const GRACE: Duration = Duration::from_secs(5);
+/// Far more than any engine needs, so that only one that hangs is stopped.
+const MOST_MILLISECONDS_PER_NODE: i64 = 10;
 /// How often a search looks whether it is still wanted, and the pause after which its lines are passed on.
 const PULSE: Duration = Duration::from_millis(20);
 
@@ -49,7 +51,7 @@ pub(crate) struct Question<'a> {
     pub game: &'a Game,
     /// How many of the game's moves lead to the position.
     pub played: usize,
-    /// It must have a `movetime` or a clock.
+    /// It must have a `movetime`, a clock or a number of nodes.
     pub go: Go,
     pub level: &'a str,
     pub lines: usize,
@@ -63,7 +65,7 @@ pub(crate) trait Listener {
     }
 }
 
-pub(crate) struct Engine {
+pub(crate) struct Analyst {
     launch: Launch,
     running: Option<Running>,
 }
@@ -76,7 +78,7 @@ struct Running {
     game: Option<(Spec, BTreeMap<String, String>)>,
 }
 
-impl Engine {
+impl Analyst {
     pub fn new(launch: Launch) -> Self {
         Self { launch, running: None }
     }
@@ -164,7 +166,9 @@ impl Running {
     fn search(&mut self, question: &Question, listener: &dyn Listener) -> Result<(String, Analysis)> {
         let mut position = question.game.start.clone();
         position.play_words(&question.game.moves[..question.played])?;
-        let time = question.go.movetime.or(question.go.times[position.seat()]).unwrap_or(0);
+        let time = question.go.movetime.or(question.go.times[position.seat()]);
+        let time =
+            time.or(question.go.nodes.map(|nodes| nodes.saturating_mul(MOST_MILLISECONDS_PER_NODE))).unwrap_or(0);
         let mut deadline = Instant::now() + Duration::from_millis(time.max(0) as u64) + GRACE;
         self.process.send(&wire::lines([Command::Go(Box::new(question.go.clone()))]));
         let (mut analysis, mut is_news, mut stopped) = (Analysis::default(), false, false);

@@ -2,20 +2,39 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Engine, Listener, Question};
-use crate::game::Outcome;
+use super::{Analyst, Listener, Question, Rating};
 use crate::games::Position;
 use crate::protocol::Go;
 use crate::tools::import::Game;
-use crate::tools::records::Score;
+
+/// How far a move's expected result may lie from the next position's. Evaluations lean towards one side or the other
+/// with the turn, and that lean must not count as a loss.
+const LEAN: f64 = 0.05;
+/// Where the margin is played for, the first point that a move gives away is an inaccuracy, and each further one adds
+/// this. No margin weighs more than half the result.
+const LOSS_PER_POINT: f64 = 0.02;
+const LARGEST_LOSS_BY_POINTS: f64 = 0.5;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Budget {
     Move(Duration),
     Game(Duration),
+    /// For each move.
+    Nodes(u32),
+}
+
+impl Budget {
+    /// A search on so many thirds of one move's budget.
+    fn thirds(self, thirds: u32) -> Go {
+        let share = |whole: i64| Some((whole * i64::from(thirds) / 3).max(1));
+        match self {
+            Self::Move(time) | Self::Game(time) => Go { movetime: share(time.as_millis() as i64), ..Go::default() },
+            Self::Nodes(nodes) => Go { nodes: share(nodes.into()), ..Go::default() },
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,47 +60,53 @@ pub(crate) struct Judgement {
     /// The best move, and the play that is expected to follow it.
     pub best: Vec<String>,
     /// The value of the position, which is that of the best move.
-    pub before: Score,
+    pub before: Rating,
     /// The value of the move that was played.
-    pub after: Score,
-    /// In expected result, from 0 to 1.
+    pub after: Rating,
+    /// From 0 to 1: the expected result that the move gave away, or the weight of its points if that is more.
     pub loss: f64,
+    /// How much of a proven margin it gave away.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<u32>,
     pub fault: Option<Fault>,
 }
 
 impl Judgement {
-    fn new(best: Vec<String>, before: Score, after: Score) -> Self {
-        let loss = ((before.expected() - after.expected()).max(0.0) * 1000.0).round() / 1000.0;
+    fn new(best: Vec<String>, before: Rating, after: Rating, seats: usize) -> Self {
+        let margins = before.margin().zip(after.margin()).filter(|(before, after)| before > after);
+        let points = margins.map(|(before, after)| before.abs_diff(after));
+        let weight = |points| (Fault::SCALE[0].1 + LOSS_PER_POINT * f64::from(points - 1)).min(LARGEST_LOSS_BY_POINTS);
+        let loss = (before.expected(seats) - after.expected(seats)).max(points.map_or(0.0, weight));
+        let loss = (loss * 1000.0).round() / 1000.0;
         let fault = Fault::SCALE.into_iter().rfind(|&(_, least)| loss >= least).map(|(fault, _)| fault);
-        Self { best, before, after, loss, fault }
+        Self { best, before, after, loss, points, fault }
     }
 
-    fn flawless(word: &str, score: Score) -> Self {
-        Self::new(vec![word.to_owned()], score.clone(), score)
+    fn flawless(best: Vec<String>, before: Rating, after: Rating) -> Self {
+        Self { best, before, after, loss: 0.0, points: None, fault: None }
     }
 }
 
-/// Reports each move's judgement with its index. It works from the last move back, so that the engine knows how
-/// things went on when it looks at a move.
+/// Reports each move's judgement with its index. It works from the last move back, so that each verdict can rest on
+/// what was found later in the game. To go on with a review that was stopped, give the moves that are left, and as
+/// `later` the value of the position after them.
 pub(crate) fn review(
-    engine: &mut Engine,
+    engine: &mut Analyst,
     game: &Game,
     budget: Budget,
+    mut later: Option<Rating>,
     listener: &dyn Listener,
     mut report: impl FnMut(usize, Judgement),
 ) -> Result<()> {
     let (positions, started) = (game.positions()?, Instant::now());
-    let mut later: Option<Score> = None;
     for index in (0..game.moves.len()).rev() {
-        let time = match budget {
-            Budget::Move(time) => time,
-            Budget::Game(time) => time.saturating_sub(started.elapsed()) / (index as u32 + 1),
+        let budget = match budget {
+            Budget::Game(time) => Budget::Move(time.saturating_sub(started.elapsed()) / (index as u32 + 1)),
+            budget => budget,
         };
-        let sequel = sequel(&*positions[index], &*positions[index + 1], later.as_ref());
-        let judgement = match sequel {
-            Some(score) if positions[index].legal_moves().len() == 1 => Judgement::flawless(&game.moves[index], score),
-            _ => Case { engine, game, index, listener }.judge(time, sequel)?,
-        };
+        let position = &*positions[index];
+        let sequel = sequel(position, &*positions[index + 1], later);
+        let judgement = Case { engine, game, index, position, budget, listener }.judge(sequel)?;
         if listener.is_gone() {
             break;
         }
@@ -91,37 +116,36 @@ pub(crate) fn review(
     Ok(())
 }
 
-/// What the position after a move says about the move. With more than two seats, one seat's value is not another's.
-fn sequel(before: &dyn Position, after: &dyn Position, later: Option<&Score>) -> Option<Score> {
-    let (seat, scores) = (before.seat(), after.scores());
-    let best_other = (0..scores.len()).filter(|&other| other != seat).map(|other| scores[other]).max()?;
-    Some(match after.outcome() {
-        Some(_) if after.plays_for_margin() => Score::proven(&format!("{:+}", scores[seat] - best_other)),
-        Some(Outcome::Draw) => Score::proven("draw"),
-        Some(Outcome::Win(winner)) if winner == seat => Score { mate: Some(1), ..Score::proven("win") },
-        Some(Outcome::Win(_)) => Score { mate: Some(-1), ..Score::proven("loss") },
-        None if after.seat() == seat => later?.a_move_earlier(),
-        None => later.filter(|_| scores.len() == 2)?.opposite().a_move_earlier(),
+/// What the position after a move says about the move. `later` is that position's value for the seat to act there.
+fn sequel(before: &dyn Position, after: &dyn Position, later: Option<Rating>) -> Option<Rating> {
+    let seat = before.seat();
+    Rating::of_ending(after, seat).or_else(|| {
+        let rating = if after.seat() == seat { later? } else { later?.for_other(seat, before.seats())? };
+        Some(rating.a_move_earlier())
     })
 }
 
+/// A move with the play that is expected to follow it, and its value.
+type RatedLine = (Vec<String>, Rating);
+
 struct Case<'a> {
-    engine: &'a mut Engine,
+    engine: &'a mut Analyst,
     game: &'a Game,
     index: usize,
+    position: &'a dyn Position,
+    budget: Budget,
     listener: &'a dyn Listener,
 }
 
 impl Case<'_> {
-    /// The best of all moves or of one, as a line with its value.
-    fn search(&mut self, time: Duration, only: Option<&String>) -> Result<(Vec<String>, Score)> {
-        let movetime = Some((time.as_millis() as i64).max(1));
-        let go = Go { movetime, search_moves: only.into_iter().cloned().collect(), ..Go::default() };
+    /// The best of these moves, or of all if none is given.
+    fn search(&mut self, thirds: u32, search_moves: Vec<String>) -> Result<RatedLine> {
+        let go = Go { search_moves, ..self.budget.thirds(thirds) };
         let question = Question { game: self.game, played: self.index, go, level: "max", lines: 1, seed: 0 };
         let (mut best, mut analysis) = self.engine.ask(&question, self.listener)?;
         if analysis.lines.is_empty() && !self.listener.is_gone() {
-            // So short a time may pass before the engine has anything to say.
-            let go = Go { movetime: Some(2000), depth: Some(1), ..question.go.clone() };
+            // So small a budget may be spent before the engine has anything to say.
+            let go = Go { movetime: Some(2000), depth: Some(1), nodes: None, ..question.go.clone() };
             (best, analysis) = self.engine.ask(&Question { go, ..question }, self.listener)?;
         }
         let line =
@@ -129,30 +153,68 @@ impl Case<'_> {
         Ok((if line.moves.first() == Some(&best) { line.moves } else { vec![best] }, line.score))
     }
 
-    /// The played move gets a search of its own from the same position. The next position's value would do, but
-    /// evaluations lean towards one side or the other with the turn, and that lean would count as a loss.
-    fn judge(&mut self, time: Duration, sequel: Option<Score>) -> Result<Judgement> {
-        let played = &self.game.moves[self.index];
-        let proven = sequel.clone().filter(Score::is_proven);
-        let (best, before) = self.search(time * 2 / 3, None)?;
-        let after = match proven {
-            Some(score) => score,
-            None if best[0] == *played => before.clone(),
-            None => match (self.search(time / 3, Some(played))?, sequel) {
-                ((line, score), _) if line[0] == *played => score,
-                (_, sequel) if sequel.is_some() || self.index + 1 == self.game.moves.len() => {
-                    sequel.unwrap_or(before.clone())
-                }
-                _ => anyhow::bail!("the engine ignores searchmoves, so it cannot review a game of more than two seats"),
-            },
-        };
-        if best[0] == *played {
-            return Ok(Judgement::new(best, after.clone(), after));
+    fn judge(&mut self, sequel: Option<Rating>) -> Result<Judgement> {
+        let (position, played) = (self.position, &self.game.moves[self.index]);
+        let (seat, seats) = (position.seat(), position.seats());
+        let words = position.legal_moves().into_iter().map(|action| position.write_move(action));
+        let others: Vec<String> = words.filter(|word| word != played).collect();
+        if others.is_empty() {
+            let value = sequel.map_or_else(|| self.search(2, Vec::new()).map(|(_, value)| value), Ok)?;
+            return Ok(Judgement::flawless(vec![played.clone()], value.clone(), value));
         }
-        Ok(if after.expected() > before.expected() {
-            Judgement::flawless(played, after)
+
+        let (mut best, mut before) = self.search(2, Vec::new())?;
+        let own = if best[0] == *played { Some(before.clone()) } else { self.search_alone(sequel.as_ref())? };
+        // No estimate can lift a move above what is proven for the best one.
+        let is_possible = |after: &Rating| {
+            after.is_proven() || !before.is_proven() || after.expected(seats) <= before.expected(seats)
+        };
+        let after = self.reconcile(own, sequel).filter(is_possible).unwrap_or_else(|| before.clone());
+        let loss = |before: &Rating| Judgement::new(Vec::new(), before.clone(), after.clone(), seats).loss;
+        if best[0] == *played && loss(&before) > 0.0 {
+            // The game has refuted the engine's own choice, so another move may have been better.
+            (best, before) = self.search(1, others)?;
+        }
+        if best[0] != *played && loss(&before) > 0.0 {
+            return Ok(Judgement::new(best, before, after, seats));
+        }
+        // Where the result is sure and the margin is not, the engine's own move may still lead by more.
+        let is_whole = before.is_proven() && (before.margin().is_some() || after.margin().is_none());
+        let value = if is_whole && after.is_proven() { after.clone() } else { after.as_lower_bound(seat, seats) };
+        let is_as_good = best[0] == *played || before.expected(seats) >= after.expected(seats);
+        Ok(Judgement::flawless(if is_as_good { best } else { vec![played.clone()] }, value, after))
+    }
+
+    /// The value of the played move by a search of its own, unless the sequel leaves nothing to find.
+    fn search_alone(&mut self, sequel: Option<&Rating>) -> Result<Option<Rating>> {
+        if sequel.is_some_and(|sequel| self.is_final(sequel)) {
+            return Ok(None);
+        }
+        let played = &self.game.moves[self.index];
+        let (line, value) = self.search(1, vec![played.clone()])?;
+        ensure!(
+            line[0] == *played || sequel.is_some() || self.index + 1 == self.game.moves.len(),
+            "the engine ignores searchmoves and gives no shares, so it cannot review a game of more than two seats"
+        );
+        Ok((line[0] == *played).then_some(value))
+    }
+
+    fn is_final(&self, value: &Rating) -> bool {
+        if self.position.plays_for_margin() { value.margin().is_some() } else { value.is_proven() }
+    }
+
+    /// One value for the played move, from its own search and from the position after it. That position was seen
+    /// deeper, and with the rest of the game in mind, so only a proof outweighs it.
+    fn reconcile(&self, own: Option<Rating>, sequel: Option<Rating>) -> Option<Rating> {
+        let (Some(own), Some(sequel)) = (&own, &sequel) else { return own.or(sequel) };
+        let seats = self.position.seats();
+        let (expected, later) = (own.expected(seats), sequel.expected(seats));
+        Some(if self.is_final(sequel) || (sequel.is_proven() && !own.is_proven()) {
+            sequel.clone()
+        } else if own.is_proven() || (expected - later).abs() <= LEAN {
+            own.clone()
         } else {
-            Judgement::new(best, before, after)
+            sequel.with_expected(expected.clamp(later - LEAN, later + LEAN), self.position.seat())
         })
     }
 }

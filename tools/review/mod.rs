@@ -4,9 +4,11 @@ mod analysis;
 mod command;
 mod engine;
 mod judge;
+mod rating;
 mod text;
 
 pub(super) use analysis::Analysis;
 pub(super) use command::AnalyzeArguments;
-pub(super) use engine::{Engine, Launch, Listener, Question};
+pub(super) use engine::{Analyst, Launch, Listener, Question};
 pub(super) use judge::{Budget, Judgement, review};
+pub(super) use rating::Rating;

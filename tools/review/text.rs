@@ -43,7 +43,7 @@ impl Reviewed {
 
     /// With two seats the graph keeps the first one's view, and with more it takes each mover's.
     fn write_moves(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let view = if self.sides.len() == 2 { self.sides[0] } else { "the mover" };
+        let view = if self.sides.len() == 2 { self.sides[0] } else { "the mover [for each seat]" };
         let width = self.game.moves.iter().map(String::len).max().unwrap_or(0).max(4) + 2;
         writeln!(out, "\nturn  {:<9} {:<width$} {:>11}  expected result for {view}", "side", "move", "value")?;
         for (played, word) in self.moves.iter().zip(&self.game.moves) {
@@ -51,12 +51,22 @@ impl Reviewed {
             let (sign, name) = judgement.fault.map_or(("", ""), Fault::sign_and_name);
             let is_opponent = self.sides.len() == 2 && played.seat == 1;
             let after = if is_opponent { judgement.after.opposite() } else { judgement.after.clone() };
-            let (expected, word) = (after.expected(), format!("{word}{sign}"));
+            let (expected, word) = (after.expected(self.sides.len()), format!("{word}{sign}"));
             let bar = "#".repeat((expected * GRAPH_WIDTH as f64).round() as usize);
             let mut line = format!("{:>4}  {:<9} {word:<width$} ", played.turn, self.sides[played.seat]);
-            write!(line, "{:>11}  {bar:.<GRAPH_WIDTH$} {:>3.0}%", printable(&after.words()), expected * 100.0)?;
+            write!(line, "{after:>11}  {bar:.<GRAPH_WIDTH$} {:>3.0}%", expected * 100.0)?;
+            if let Some(shares) = after.shares.as_ref().filter(|shares| shares.len() == self.sides.len()) {
+                let percents: Vec<_> =
+                    shares.iter().map(|&share| format!("{:>3.0}", f64::from(share) / 10.0)).collect();
+                write!(line, "  [{}]", percents.join(" "))?;
+            }
             if let (Some(_), [best, rest @ ..]) = (judgement.fault, &judgement.best[..]) {
-                write!(line, "  {name}, loses {:.1}%; better: {best}", judgement.loss * 100.0)?;
+                let lost = match judgement.points {
+                    Some(1) => "1 point".to_owned(),
+                    Some(points) => format!("{points} points"),
+                    None => format!("{:.1}%", judgement.loss * 100.0),
+                };
+                write!(line, "  {name}, loses {lost}; better: {best}")?;
                 if !rest.is_empty() {
                     write!(line, " ({})", printable(&rest[..rest.len().min(LINE_MOVES)].join(" ")))?;
                 }

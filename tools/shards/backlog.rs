@@ -11,10 +11,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::format::{Header, Line, read_lines, result_line};
-use crate::tools::files;
+use crate::files::FileKind;
 
 /// The file is written anew when it holds this many more used results than waiting ones.
 const SLACK: usize = 1000;
+const BACKLOG: FileKind = FileKind { name: "a file of waiting results", start: Some(br#"{"plyforge-shard":"#) };
 
 pub(super) struct Backlog<T> {
     header: Header,
@@ -30,6 +31,7 @@ impl<T: Serialize + DeserializeOwned> Backlog<T> {
     pub fn open(header: Header, path: Option<PathBuf>, resume: bool) -> Result<Self> {
         let mut backlog = Self { header, results: BTreeMap::new(), path: path.clone(), file: None, lines: 0 };
         if let Some(path) = path.filter(|path| path.exists()) {
+            BACKLOG.check(&path)?;
             match backlog.read(&path) {
                 Ok(()) => backlog.rewrite()?,
                 Err(error) if resume => bail!("{error:#}; to go on all the same, delete that file"),
@@ -104,9 +106,8 @@ impl<T: Serialize + DeserializeOwned> Backlog<T> {
         let lines = self.results.iter().map(|(&number, result)| result_line(number, result));
         // Some systems replace no file that is open.
         self.file = None;
-        files::replace(path, std::iter::once(self.header.to_line()).chain(lines).collect::<String>().as_bytes())?;
-        let file = File::options().append(true).open(path);
-        self.file = Some(file.with_context(|| format!("cannot write {}", path.display()))?);
+        let text: String = std::iter::once(self.header.to_line()).chain(lines).collect();
+        self.file = Some(BACKLOG.replace(path, text.as_bytes())?);
         self.lines = self.results.len();
         Ok(())
     }

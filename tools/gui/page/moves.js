@@ -79,6 +79,8 @@ export class MoveList {
     const review = node.notes.review;
     if (!review?.fault) return [];
     const better = html('button', { class: 'move', onclick: () => this.showBetter(node) }, review.best[0]);
+    const { points, loss } = review;
+    const lead = points ? `${points} ${points === 1 ? 'point' : 'points'}` : `${(loss * 100).toFixed(1)}%`;
     const verdict = html('b', { class: review.fault }, `${capitalised(review.fault)}.`);
     return [
       html(
@@ -87,7 +89,7 @@ export class MoveList {
         verdict,
         ' ',
         better,
-        ` was better by ${(review.loss * 100).toFixed(1)}%.`,
+        ` was better by ${lead}.`,
       ),
     ];
   }

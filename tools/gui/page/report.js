@@ -1,17 +1,47 @@
 // The script of a review that `analyze --html` wrote. Every position is in the file.
 
+import { changedFrame, framesOf } from './changes.js';
 import { capitalised, fill, html, select } from './dom.js';
 import { readRecord } from './record.js';
 import { figure, valueOf } from './score.js';
 import { endingText } from './seats.js';
+import { childOf } from './tree.js';
 import { Viewer } from './viewer.js';
 
-/** @type {{record: GameRecord, stage: Stage, frames: Frame[]}[]} */
-const games = JSON.parse(document.getElementById('games')?.textContent ?? '[]');
+/** @import {FrameChanges} from './changes.js' */
+
+/**
+ * @typedef {object} ReviewedGame
+ * @property {GameRecord} record
+ * @property {Stage} stage
+ * @property {FrameChanges[]} frames
+ * @property {(FrameChanges | null)[]} betters For each move that has a fault, what the better one would have changed.
+ */
+
+/** @type {ReviewedGame[]} */
+const games = [];
+for (const element of document.querySelectorAll('script[type="application/json"]')) {
+  // A kill may have cut the last game short, which leaves nothing after it.
+  if (!element.nextSibling) break;
+  const game = JSON.parse(element.textContent ?? '');
+  games.push({ ...game, stage: { ...games.at(-1)?.stage, ...game.stage } });
+}
 let game = games[0];
 let story = readRecord(game.record);
+let frameAt = framesOf(game.frames);
 let current = story.root;
-const viewer = new Viewer(game.stage, show, (node) => show(node.parent ?? node));
+const viewer = new Viewer(game.stage, show, showBetter);
+
+/**
+ * The better move becomes a branch beside the one that was played.
+ * @param {TreeNode} node
+ */
+function showBetter({ parent, seat, notes: { review } }) {
+  if (!parent || !review) return;
+  const better = childOf(parent, review.best[0], seat);
+  better.notes.score = review.before;
+  show(better);
+}
 
 /** @param {TreeNode} node */
 function describe(node) {
@@ -23,7 +53,10 @@ function describe(node) {
 
 /** @param {TreeNode} node */
 function show(node) {
-  const [frame, before] = [game.frames[node.depth], game.frames[node.depth - 1]];
+  const changes = game.betters[node.depth - 1];
+  const better = changes && changedFrame(frameAt(node.depth - 1), changes);
+  const frame = better && node !== node.parent?.children[0] ? better : frameAt(node.depth);
+  const before = better ? { ...better, legal: [{ word: node.notes.review?.best[0] ?? '', steps: better.last }] } : undefined;
   if (node.parent === current) viewer.board.play(frame.scene, frame.last);
   else viewer.board.draw(frame.scene, frame.last);
   current = node;
@@ -37,6 +70,7 @@ function show(node) {
 function open(index) {
   game = games[Number(index)];
   story = readRecord(game.record);
+  frameAt = framesOf(game.frames);
   viewer.setStage(game.stage);
   fill(viewer.title, [html('h1', {}, game.stage.title)]);
   show(story.root);

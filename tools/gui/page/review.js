@@ -47,7 +47,8 @@ export function keepReviewing() {
       changed();
     };
     const rest = positionOf(review.line[review.left - 1] ?? review.story.root);
-    await call('review', { ...rest, [kind]: Math.ceil(time * part) }, { signal, onNews });
+    const later = review.line[review.left]?.notes.review?.before;
+    await call('review', { ...rest, later, [kind]: Math.ceil(time * part) }, { signal, onNews });
     stopReview();
     changed();
   });

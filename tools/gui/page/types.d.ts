@@ -103,6 +103,8 @@ interface Judgement {
   before: Score;
   after: Score;
   loss: number;
+  /** How much of a proven margin the move gave away. */
+  points?: number;
   fault: Fault | null;
 }
 

@@ -28,7 +28,12 @@ impl Writer {
         if !cfg!(windows) && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
             bail!("another program is writing {}", path.display());
         }
-        Ok(Self { path: path.to_owned(), file, dictionary: Dictionary::default() })
+        Ok(Self::new(path, file))
+    }
+
+    /// `path` is for messages.
+    pub fn new(path: &Path, file: File) -> Self {
+        Self { path: path.to_owned(), file, dictionary: Dictionary::default() }
     }
 
     pub fn is_empty(&self) -> Result<bool> {

@@ -5,10 +5,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use ahash::AHashSet;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
 use super::header_difference;
+use crate::files::FileKind;
 use crate::tools::train::data::{Reader, Writer};
+
+/// Games take long to play, so not even a file of them is replaced.
+const JOINED: FileKind = FileKind { name: "a file of games", start: None };
 
 #[derive(clap::Args)]
 pub(super) struct JoinArguments {
@@ -33,23 +37,21 @@ impl JoinArguments {
         }
         ordered.sort();
 
-        let mut writer = Writer::open(&self.out)?;
-        ensure!(writer.is_empty()?, "{} exists; choose another file", self.out.display());
-        let mut seen = AHashSet::default();
-        let mut copy = || {
-            writer.begin(&header)?;
-            for (_, path) in &ordered {
-                let mut reader = Reader::open(path)?;
-                while let Some(game) = reader.next_game()? {
-                    if seen.insert((game.seed, game.number)) {
-                        writer.append(&game)?;
-                    }
+        let made = self.out.parent().map_or(Ok(()), std::fs::create_dir_all);
+        made.with_context(|| format!("cannot write {}", self.out.display()))?;
+        // Half a file would pass for a whole one.
+        let draft = JOINED.draft(&self.out)?;
+        let (mut writer, mut seen) = (Writer::new(&self.out, draft.file.try_clone()?), AHashSet::default());
+        writer.begin(&header)?;
+        for (_, path) in &ordered {
+            let mut reader = Reader::open(path)?;
+            while let Some(game) = reader.next_game()? {
+                if seen.insert((game.seed, game.number)) {
+                    writer.append(&game)?;
                 }
             }
-            anyhow::Ok(())
-        };
-        // Half a file would pass for a whole one.
-        copy().inspect_err(|_| drop(std::fs::remove_file(&self.out)))?;
+        }
+        draft.commit()?;
         writeln!(output, "{} games in {}", seen.len(), self.out.display())?;
         Ok(ExitCode::SUCCESS)
     }

@@ -35,7 +35,7 @@ const DEFAULTS_ONE_IN: usize = 6;
 /// The fittest go on unchanged, and are measured again.
 const SURVIVORS: usize = 2;
 /// Games of the winner against itself, which set the scale of its weights.
-const CALIBRATION_GAMES: u64 = 1000;
+const CALIBRATION_GAMES: u64 = if cfg!(any(test, fuzzing)) { 4 } else { 1000 };
 /// Scores are whole numbers. A scale at which a default gene counts for less than this would round the player away.
 const LEAST_CENTIPAWNS: f64 = 0.5;
 

@@ -62,6 +62,7 @@ impl Arguments {
             None => Reader::open(&self.data[0])?.header.rules(registry)?,
         };
         let subject = Subject::new(registry, rules.clone(), &self.shared, plain_options(&rules), "tuned")?;
+        self.shared.inspect_folder::<WeightsFile>()?;
         let (pool, spinner, mut samples) = (Pool::new(self.shared.threads), system::spinner(), Samples::default());
         for path in &self.data {
             spinner.set_message(format!("reading {}", path.display()));

@@ -126,8 +126,8 @@ impl Shared {
     ) -> Result<ExitCode> {
         let (chart, steps) = (method.chart(), steps as usize);
         let recipe = json!({ "subject": subject, "seed": self.seed, "method": method.recipe() });
-        let folder = Folder::open(&self.out)?;
-        let mut checkpoint = match folder.read(&recipe, self.resume)? {
+        let (folder, stored) = Folder::open::<Made, _>(self, &recipe)?;
+        let mut checkpoint = match stored {
             Some(stored) => Some(stored)
                 .filter(|stored| method.accepts(&stored.state) && chart.accepts(&stored.curve))
                 .with_context(|| format!("the checkpoint in {} is damaged", self.out.display()))?,

@@ -24,14 +24,23 @@ pub(crate) enum Damage {
     Contradiction(String),
 }
 
+impl Damage {
+    /// A build replaces only what it knows as tables.
+    fn first_step(&self) -> &'static str {
+        if *self == Self::Foreign { "once it is moved away, " } else { "" }
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum TableError {
     #[error("there are no Bagh-Chal tables in {}; `plyforge tables build` makes them", .0.display())]
     Missing(PathBuf),
-    #[error("cannot use {}: {damage}; `plyforge tables build` makes it anew", path.display())]
+    #[error("cannot use {}: {damage}; {}`plyforge tables build` makes it anew", path.display(), damage.first_step())]
     Damaged { path: PathBuf, damage: Damage },
     #[error("cannot {action} {}: {cause}", path.display())]
     System { action: &'static str, path: PathBuf, cause: io::Error },
+    #[error(transparent)]
+    Write(#[from] io::Error),
     #[error("the tables need {needed} MB of free space, and {} has {free} MB", folder.display())]
     NoRoom { folder: PathBuf, needed: u64, free: u64 },
     #[error("another process is building the tables in {}", .0.display())]

@@ -1,6 +1,6 @@
 //! The tables on disk: finding, building and checking them.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -8,13 +8,15 @@ use memmap2::Mmap;
 
 use super::counts::Counts;
 use super::error::{Damage, TableError};
-use super::format::Tables;
+use super::format::{MAGIC, Tables};
 use super::generate::{Progress, generate};
 use super::variant::Variant;
 use super::verify;
+use crate::files::{self, FileKind};
 use crate::game::dispatch;
 
 const NAME: &str = "baghchal.tables";
+const TABLES: FileKind = FileKind { name: "a file of Plyforge's tables", start: Some(MAGIC) };
 const MEGABYTE: u64 = 1_000_000;
 /// The file's size in MB, with some to spare.
 const ROOM: u64 = 320;
@@ -85,30 +87,15 @@ impl Folder {
         progress: Progress,
     ) -> Result<u64, TableError> {
         fs::create_dir_all(&self.0).map_err(TableError::system("create the folder", &self.0))?;
-        let _lock = self.lock()?;
-        let (path, partial) = (self.file(), self.0.join("baghchal.partial"));
-        // Emptying what a killed build left behind frees its space.
-        let file = File::create(&partial).map_err(TableError::system("create", &partial))?;
-        let built = check_room(&self.0, room).and_then(|()| {
-            dispatch!(|cpu| generate(cpu, variant, threads, file, progress))
-                .map_err(TableError::system("write", &partial))?;
-            fs::rename(&partial, &path).map_err(TableError::system("replace", &path))
-        });
-        if built.is_err() {
-            fs::remove_file(&partial).ok();
-        }
-        built.and_then(|()| Ok(self.open()?.size()))
-    }
-
-    /// The system lets go of the lock when the process ends, however it ends.
-    fn lock(&self) -> Result<File, TableError> {
-        let path = self.0.join("baghchal.lock");
-        let file = File::create(&path).map_err(TableError::system("create", &path))?;
-        match file.try_lock() {
-            Err(TryLockError::WouldBlock) => Err(TableError::Busy(self.0.clone())),
-            // Some network file systems have no locks.
-            Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
-        }
+        let _lock = files::lock(&self.0.join("baghchal.lock"))?.ok_or_else(|| TableError::Busy(self.0.clone()))?;
+        let path = self.file();
+        files::remove_drafts(&path);
+        let draft = TABLES.draft(&path)?;
+        check_room(&self.0, room)?;
+        let file = draft.file.try_clone()?;
+        dispatch!(|cpu| generate(cpu, variant, threads, file, progress)).map_err(TableError::system("write", &path))?;
+        draft.commit()?;
+        Ok(self.open()?.size())
     }
 }
 

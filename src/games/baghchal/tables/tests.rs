@@ -194,21 +194,28 @@ fn wrong_values_under_right_checksums_fail_the_samples() {
 fn a_build_that_dies_leaves_no_table_and_the_next_completes() {
     let directory = TempDir::new().unwrap();
     let folder = Folder(directory.path().to_owned());
+    let drafts = || {
+        let paths = fs::read_dir(&folder.0).unwrap().map(|entry| entry.unwrap().path());
+        paths.filter(|path| path.extension().is_some_and(|ending| ending == "part")).collect::<Vec<_>>()
+    };
+    let left_by_a_kill = std::sync::OnceLock::new();
     let die_half_way = |done, steps| {
         assert!(matches!(folder.build_variant(DIAMOND, 1, 1, &|_, _| ()), Err(TableError::Busy(_))));
         if done == steps / 2 {
+            left_by_a_kill.set(drafts().remove(0)).unwrap();
             std::panic::resume_unwind(Box::new(()));
         }
     };
     let death = std::panic::catch_unwind(|| folder.build_variant(DIAMOND, 1, 1, &die_half_way)).unwrap_err();
     assert!(death.is::<()>());
     assert!(matches!(folder.open(), Err(TableError::Missing(_))));
-    fs::copy(folder.0.join("baghchal.partial"), folder.file()).unwrap();
-    assert!(matches!(folder.open(), Err(TableError::Damaged { damage: Damage::Foreign, .. })));
+    fs::write(left_by_a_kill.get().unwrap(), [0; 100]).unwrap();
 
-    folder.build_variant(DIAMOND, 1, 1, &|_, _| ()).unwrap();
+    for _ in ["a new file", "over its own"] {
+        folder.build_variant(DIAMOND, 1, 1, &|_, _| ()).unwrap();
+    }
     folder.verify(200, 1, &|_, _| ()).unwrap();
-    assert!(!folder.0.join("baghchal.partial").exists());
+    assert!(drafts().is_empty());
 }
 
 #[test]

@@ -77,6 +77,9 @@ fn parse_scale(text: &str) -> Result<f32> {
 
 impl TrainArguments {
     pub fn run(&self, registry: &Registry, output: &mut dyn Write) -> Result<ExitCode> {
+        let (out, resume, from, seed) = (self.out.clone(), self.resume, self.from.clone(), self.seed);
+        let shared = Shared { out, resume, eval: None, from, seed, threads: None };
+        shared.inspect_folder::<Network>()?;
         let rules = Reader::open(&self.data[0])?.header.rules(registry)?;
         let (mut lessons, mut options) = (Lessons::new(&rules, self.tables.as_deref())?, plain_options(&rules));
         let start = if let Some(path) = &self.from {
@@ -104,8 +107,6 @@ impl TrainArguments {
 
         let first = format!("{:016x}", start.quantised(lessons.game, Shape::of(lessons.layout)).fingerprint());
         let subject = json!({ "game": lessons.game, "first network": first });
-        let (out, resume, seed) = (self.out.clone(), self.resume, self.seed);
-        let shared = Shared { out, resume, eval: None, from: None, seed, threads: None };
         shared.run(&Training { arguments: self, lessons, start }, &subject, self.epochs, &pool, output)
     }
 }

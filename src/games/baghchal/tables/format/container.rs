@@ -10,7 +10,7 @@ use memmap2::Mmap;
 
 use super::super::error::Damage;
 
-const MAGIC: &[u8; 16] = b"Plyforge tables\n";
+pub(in super::super) const MAGIC: &[u8; 16] = b"Plyforge tables\n";
 const VERSION: u32 = 1;
 /// The magic, the version, the body's length, where in the body its contents page starts, and a checksum of those.
 const HEADER: usize = MAGIC.len() + 16;

@@ -14,6 +14,7 @@ use memmap2::Mmap;
 
 pub(super) use block::BLOCK;
 use block::Shape;
+pub(super) use container::MAGIC;
 use container::{Fields, Input, Output};
 use entropy::Model;
 pub(super) use record::{Block, Packer, Table};
