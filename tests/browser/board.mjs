@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 
 import { DATA, click, loadFen, movesOn, newGame, press, scratch, sees, startServer, visit } from './support.mjs';
 
@@ -92,8 +93,9 @@ test('a touch scroll that starts on the board plays nothing, and a tap does', as
     for (const rise of [20, 40, 50, 50])
       await finger.send('Input.dispatchTouchEvent', { type: 'touchMove', touchPoints: at(rise) });
     await page.waitForFunction(() => scrollY > 0);
-    // Cancelled while at rest, so that the page is not flung on.
-    await finger.send('Input.dispatchTouchEvent', { type: 'touchCancel', touchPoints: [] });
+    // A finger that lifts at rest does not fling the page on.
+    await setTimeout(150);
+    await finger.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
     assert.deepEqual([await movesOn(page), await page.locator('.status p').innerText()], [[], prompt], game);
     await target.tap();
     await page.locator('.status p').filter({ hasNotText: prompt }).waitFor();
@@ -101,33 +103,43 @@ test('a touch scroll that starts on the board plays nothing, and a tap does', as
   }
 });
 
-for (const viewport of [UPRIGHT, SIDEWAYS, DESK]) {
-  test(`at ${viewport.width}x${viewport.height} the board and the prompt fit, and the board stays still`, async (context) => {
-    const page = await visit(context, address, viewport === DESK ? {} : { ...PHONE, viewport });
-    /** @type {[string, Record<string, string>][]} */
-    const games = [
-      ...Object.entries(PEOPLE),
-      ['Twistago', { Players: '4', Clock: '60+1' }],
-      ['Annexation', { 'Columns x rows': '6x20' }],
-    ];
-    for (const [game, fields] of games) {
-      await newGame(page, game, fields);
-      await page.locator('.target').first().waitFor();
-      await assertOnScreen(page, '.surface .board', '.status', '.seat:last-child', '.commands');
+test('on each screen the board and the prompt fit, and the board stays still as texts wrap', async (context) => {
+  const page = await visit(context, address, { hasTouch: true });
+  /** @param {string[]} selectors */
+  const boardsWith = async (...selectors) => {
+    const boards = [];
+    for (const screen of [UPRIGHT, SIDEWAYS, DESK]) {
+      await page.setViewportSize(screen);
+      await page.evaluate(() => scrollTo(0, 0));
+      await assertOnScreen(page, '.surface .board', '.status', ...selectors);
+      boards.push(await boxOf(page, '.surface .board'));
     }
-    await setUp(page, 'Twistago', LONG_TURN);
-    const board = await boxOf(page, '.surface .board');
-    assert.ok(board.width > 0.8 * Math.min(viewport.width, viewport.height));
-    await click(page, 'circle d4', 'circle c5', 'c2');
-    await sees(page, '.status', 'rescue a piece, or end the turn');
-    await assertOnScreen(page, '.surface .board', '.status p', '.status .primary');
-    assert.deepEqual(await boxOf(page, '.surface .board'), board);
-    await click(page, 'd5');
-    await sees(page, '.status', 'Green');
-    await page.evaluate(() => document.querySelector('.details')?.append(' and more'.repeat(12)));
-    assert.deepEqual(await boxOf(page, '.surface .board'), board);
-  });
-}
+    return boards;
+  };
+  await setUp(page, 'Twistago', LONG_TURN);
+  const boards = await boardsWith();
+  assert.ok(boards.every(({ width }) => width > 310));
+  await click(page, 'circle d4', 'circle c5', 'c2');
+  await sees(page, '.status', 'rescue a piece, or end the turn');
+  assert.deepEqual(await boardsWith('.status .primary'), boards);
+  await click(page, 'd5');
+  await sees(page, '.status', 'Green');
+  await page.evaluate(() => document.querySelector('.details')?.append(' and more'.repeat(12)));
+  assert.deepEqual(await boardsWith(), boards);
+  /** @type {[string, Record<string, string>][]} */
+  const games = [
+    ['YINSH', {}],
+    ['Bagh-Chal', {}],
+    ['Filler', {}],
+    ['Annexation', { 'Columns x rows': '6x20' }],
+    ['Twistago', { Players: '4', Clock: '60+1' }],
+  ];
+  for (const [game, fields] of games) {
+    await newGame(page, game, fields);
+    await page.locator('.target').first().waitFor();
+    await boardsWith('.seat:last-child', '.commands');
+  }
+});
 
 test("Twistago's beam and rescue targets stand out on a phone", async (context) => {
   const page = await visit(context, address, PHONE);

@@ -8,7 +8,7 @@ import { after, before, describe, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 
 import { launch } from '../../tools/gui/puppeteer.js';
-import { OPTIONS, TOOLS, findProgram, nextClick, scratch, startServer } from './support.mjs';
+import { OPTIONS, PATIENCE, TOOLS, findProgram, nextClick, scratch, startServer } from './support.mjs';
 
 /** Red is a blunder on this board. */
 const GAME = '[Game "filler"]\n[Player1 "Зоя"]\n[FEN "rrgb/yrrp/kgpp"]\nred resigns\n';
@@ -30,9 +30,10 @@ describe('in Firefox', () => {
       executablePath: process.env.FIREFOX ?? findProgram('firefox-esr') ?? findProgram('firefox'),
       defaultViewport: { width: 1280, height: 800 },
       extraPrefsFirefox: { 'ui.prefersReducedMotion': 1 },
-      timeout: 0,
+      timeout: PATIENCE,
     });
     page = await firefox.newPage();
+    page.setDefaultTimeout(PATIENCE);
     page.on('pageerror', (error) => faults.push(error));
     page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
   });

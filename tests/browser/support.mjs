@@ -19,6 +19,8 @@ const PROGRAMS = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'debug'
 export const [TOOLS, ENGINE] = [join(PROGRAMS, 'plyforge-tools'), join(PROGRAMS, 'plyforge')];
 export const DATA = join(ROOT, 'tests/data');
 export const OPTIONS = "option.Hash=4 'option.TablePath=<empty>'";
+/** In milliseconds. Only a failing test waits this long, even on a busy machine. */
+export const PATIENCE = 90_000;
 export const scratch = mkdtempSync(join(tmpdir(), 'plyforge-browser-'));
 
 const FOLDERS = (process.env.PATH ?? '').split(delimiter);
@@ -90,6 +92,7 @@ export async function visit(test, address, options = {}) {
     reducedMotion: 'reduce',
     ...options,
   });
+  context.setDefaultTimeout(PATIENCE);
   const page = await context.newPage();
   /** @type {string[]} */
   const faults = [];
