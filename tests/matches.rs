@@ -24,7 +24,7 @@ fn sprt_reproduces_the_reference_values() {
             let arguments = format!("sprt --pairs {} --elo0 {} --elo1 {} --model {model}", row[0], row[1], row[2]);
             let output = scratch.run(&arguments).succeeds().output;
             let words: Vec<&str> = output.split_whitespace().collect();
-            assert_eq!([words[0], words[1], words[2], words[4], words[6]], ["model", model, "llr", "elo", "+/-"]);
+            assert_eq!([words[0], words[1], words[2], words[4]], ["model", model, "llr", "elo"]);
             for (printed, expected) in [(words[3], llr), (words[5], row[5]), (words[7], row[6])] {
                 let Ok(expected) = expected.parse::<f64>() else { continue };
                 assert!((printed.parse::<f64>().unwrap() - expected).abs() < 0.001, "{arguments}: {output}");
@@ -121,7 +121,7 @@ fn a_file_gives_the_openings_however_it_was_saved() {
     let text = "\u{FEFF}# Openings\r\n\r\n1. C3\tA1B1 # the centre\r\nT3T/5/2G2/5/T3T t 19 0 moves a1-a2\r\nposition startpos moves c1";
     scratch.write("book.txt", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     let arguments = format!("match --game baghchal {PAIR} --openings book.txt --games 8");
-    assert!(scratch.run(&format!("{arguments} --out m")).succeeds().errors.contains("round 4 repeats an opening"));
+    scratch.run(&format!("{arguments} --out m")).succeeds();
     let openings: Vec<_> = scratch.records("m").iter().step_by(2).map(|record| record["opening"].clone()).collect();
     let (first, from_fen) =
         (json!({"moves": ["c3", "a1-b1"]}), json!({"fen": "T3T/5/2G2/5/T3T t 19 0 0", "moves": ["a1-a2"]}));
@@ -171,6 +171,8 @@ fn a_folder_of_the_first_release_still_resumes() {
     scratch.run(&format!("match --game baghchal {engines} --seed 1 --games 4 --out m --resume")).succeeds();
     let after = scratch.records("m");
     assert_eq!((after.len(), &after[..2]), (4, &before[..]));
+    let manifest: Value = serde_json::from_str(&scratch.read("m/match.json")).unwrap();
+    assert!(manifest["inputs"][format!("the file {ENGINE}")].is_string(), "from now on it is checked: {manifest}");
 }
 
 #[test]

@@ -4,9 +4,7 @@
 
 mod matches_support;
 
-use std::process::Command;
-
-use matches_support::{ENGINE, PAIR, Run, Scratch, wait_until};
+use matches_support::{ENGINE, PAIR, Run, Scratch, signal, wait_until};
 use serde_json::json;
 
 const GOOD: &str = "--engine 'name=Good nodes=1 option.Hash=1'";
@@ -20,10 +18,6 @@ fn assert_no_survivor(scratch: &Scratch) {
         let is_gone = || !signal("0", pid);
         wait_until(&format!("process {pid} has ended"), || is_zombie() || is_gone());
     }
-}
-
-fn signal(name: &str, pid: &str) -> bool {
-    Command::new("sh").args(["-c", &format!("kill -s {name} {pid}")]).output().unwrap().status.success()
 }
 
 /// The engine misbehaves in the first game, and must be restarted to finish the second.

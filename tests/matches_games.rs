@@ -58,7 +58,10 @@ fn with_more_seats_a_rotation_is_one_sample_of_the_win_share() {
         }
         let [share, low, high] = [&summary["share"], &summary["share_interval"][0], &summary["share_interval"][1]]
             .map(|value| value.as_f64().unwrap());
-        assert!((share - points / (2 * seats) as f64).abs() < 0.01 && low < share && share < high, "{summary}");
+        assert!(
+            (share - points / (2 * seats) as f64).abs() < 1e-9 && low <= share && share <= high && low < high,
+            "{summary}"
+        );
     }
 }
 

@@ -2,15 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::env::consts::EXE_SUFFIX;
+use std::fs::Metadata;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::tools::limit::Limit;
 use crate::tools::process::Program;
+use crate::tools::wire::Protocol;
+use crate::tools::words;
 
-const KEYS: &str = "name, cmd, arg, dir, option.NAME, tc, movetime, nodes and depth";
+const KEYS: &str = "name, cmd, arg, dir, protocol, option.NAME, tc, movetime, nodes and depth";
 
 /// Whether this program speaks the protocol when it is started without arguments.
 pub(super) static IS_ENGINE_TOO: AtomicBool = AtomicBool::new(false);
@@ -22,15 +26,22 @@ pub(crate) struct Description {
     cmd: Option<PathBuf>,
     args: Vec<String>,
     dir: Option<PathBuf>,
+    protocol: Protocol,
     pub options: BTreeMap<String, String>,
     limit: Option<Limit>,
 }
 
 impl Description {
+    /// For the tools that need all of UGI.
     pub fn read(&mut self, text: &str) -> Result<()> {
-        let words = shlex::split(text).with_context(|| format!("a quote is not closed in: {text}"))?;
+        self.read_for_match(text)?;
+        ensure!(self.protocol.is_ugi(), "only match speaks {}; this command needs UGI", self.protocol.name());
+        Ok(())
+    }
+
+    fn read_for_match(&mut self, text: &str) -> Result<()> {
         let mut limits = 0;
-        for word in &words {
+        for word in &words::split(text)? {
             let Some((key, value)) = word.split_once('=') else {
                 bail!("'{word}' is not KEY=VALUE; the keys are {KEYS}, and a word with spaces needs quotes");
             };
@@ -49,6 +60,7 @@ impl Description {
             "cmd" => self.cmd = Some(value.into()),
             "arg" => self.args.push(value.to_owned()),
             "dir" => self.dir = Some(value.into()),
+            "protocol" => self.protocol = Protocol::parse(value)?,
             "tc" => self.limit = Some(Limit::clock(value)?),
             "movetime" => self.limit = Some(Limit::move_time(value)?),
             "nodes" => self.limit = Some(Limit::nodes(value)?),
@@ -84,6 +96,23 @@ fn own_engine() -> PathBuf {
     beside().unwrap_or_else(|| "plyforge".into())
 }
 
+/// A file, and enough about it to see quickly that it was written since.
+#[derive(PartialEq)]
+pub(crate) struct Stamp {
+    pub path: PathBuf,
+    written: Option<SystemTime>,
+}
+
+impl Stamp {
+    fn of(path: PathBuf) -> Self {
+        Self { written: path.metadata().ok().filter(Metadata::is_file).and_then(|file| file.modified().ok()), path }
+    }
+
+    pub fn is_stale(&self) -> bool {
+        *self != Self::of(self.path.clone())
+    }
+}
+
 /// One of the engines in a match.
 #[derive(Clone, Debug)]
 pub(crate) struct Entrant {
@@ -91,6 +120,7 @@ pub(crate) struct Entrant {
     pub program: Program,
     /// Whether it is the engine beside the tools, whose path differs from machine to machine.
     pub is_own: bool,
+    pub protocol: Protocol,
     pub options: BTreeMap<String, String>,
     pub limit: Limit,
 }
@@ -101,12 +131,12 @@ impl Entrant {
         ensure!(engines.len() >= 2, "a match needs two engines or more: give --engine for each");
         let mut shared = Description { limit, ..Description::default() };
         for text in each {
-            shared.read(text).context("--each")?;
+            shared.read_for_match(text).context("--each")?;
         }
         let mut entrants: Vec<Self> = Vec::new();
         for (text, number) in engines.iter().zip(1..) {
             let mut description = shared.clone();
-            description.read(text).with_context(|| format!("engine {number}"))?;
+            description.read_for_match(text).with_context(|| format!("engine {number}"))?;
             let program = description.program();
             let name = description.name.unwrap_or_else(|| {
                 format!("{}-{number}", program.cmd.file_stem().unwrap_or_default().to_string_lossy())
@@ -119,11 +149,19 @@ impl Entrant {
                 name,
                 program,
                 is_own: description.cmd.is_none(),
+                protocol: description.protocol,
                 options: description.options,
                 limit,
             });
         }
         Ok(entrants)
+    }
+
+    /// The program and its evaluation. Other files that it is given may be ones that it writes.
+    pub fn stamps(&self) -> Vec<Stamp> {
+        let folder = self.program.dir.clone().unwrap_or_default();
+        let evaluation = self.options.iter().filter(|(name, _)| name.eq_ignore_ascii_case("EvalFile"));
+        self.program.file().into_iter().chain(evaluation.map(|(_, path)| folder.join(path))).map(Stamp::of).collect()
     }
 
     pub fn sets(&self, option: &str) -> bool {
@@ -162,6 +200,7 @@ mod tests {
             ("nodes=5 depth=2", "only one"),
             ("option.game=baghchal", "--game"),
             ("'option.Hash=1\nquit'", "line break"),
+            ("protocol=xboard", "ugi, uci or uai"),
             ("name=B", "two engines are named"),
         ] {
             let error = format!("{:#}", read(text).unwrap_err());

@@ -23,9 +23,10 @@ mod shards;
 mod statistics;
 mod train;
 mod wire;
+mod words;
 
 use std::fmt;
-use std::io::{self, Write};
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -91,5 +92,5 @@ impl Command {
 
 /// Unlike `eprintln!`, this survives a closed standard error.
 fn warn(message: fmt::Arguments) {
-    let _ = writeln!(io::stderr(), "warning: {message}");
+    let _ = writeln!(terminal::stderr(), "warning: {message}");
 }

@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::engine::process::terminal;
+
 /// Where there is no terminal for a bar, such as in a batch job's log, a line is written this often.
 const LINE_PERIOD: Duration = Duration::from_secs(60);
 
@@ -38,6 +40,6 @@ impl Progress {
     }
 
     pub fn say(&self, line: &str) {
-        let _ = self.bar.suspend(|| writeln!(std::io::stderr(), "{line}"));
+        let _ = self.bar.suspend(|| writeln!(terminal::stderr(), "{line}"));
     }
 }

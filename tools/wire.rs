@@ -2,13 +2,73 @@
 
 use std::time::Duration;
 
+use anyhow::{Context, Result};
+use serde::Serialize;
+
 use crate::game::Seat;
-use crate::protocol::{self, Command, Go, Info, Reply};
+use crate::protocol::{self, Command, Dialect, Go, Info, Reply};
 use crate::tools::limit::{Clock, Limit};
 use crate::tools::records::{MoveRecord, Score};
 
 /// How engines that lack our form of error begin their complaints.
 const COMPLAINTS: [&str; 4] = ["error", "no such option", "unknown option", "invalid option"];
+
+/// What an engine in a match speaks. UCI and UAI differ from UGI only in a few words.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Protocol {
+    #[default]
+    Ugi,
+    Uci,
+    Uai,
+}
+
+impl Protocol {
+    pub fn parse(text: &str) -> Result<Self> {
+        let known = [Self::Ugi, Self::Uci, Self::Uai].into_iter().find(|known| known.name().eq_ignore_ascii_case(text));
+        known.context("write ugi, uci or uai")
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ugi => "ugi",
+            Self::Uci => "uci",
+            Self::Uai => "uai",
+        }
+    }
+
+    #[expect(clippy::trivially_copy_pass_by_ref, reason = "serde passes a reference")]
+    pub fn is_ugi(&self) -> bool {
+        *self == Self::Ugi
+    }
+
+    pub fn lines(self, commands: impl IntoIterator<Item = Command>) -> String {
+        let line = |command: Command| match (&command, self) {
+            (Command::Hello(_), _) => self.name().to_owned(),
+            (Command::NewGame, _) => format!("{}newgame", self.name()),
+            // White moves first under UCI, and Black under UAI.
+            (Command::Go(_), Self::Uci) => command.to_string().replace(" p1", " w").replace(" p2", " b"),
+            (Command::Go(_), Self::Uai) => command.to_string().replace(" p1", " b").replace(" p2", " w"),
+            _ => command.to_string(),
+        };
+        commands.into_iter().map(|command| line(command) + "\n").collect()
+    }
+
+    /// Reads a line as if it were UGI's.
+    pub fn hear(self, line: &str) -> Reply {
+        match hear(line) {
+            _ if line.strip_suffix("ok") == Some(self.name()) => Reply::Greeted(Dialect::Ugi),
+            Reply::Info(mut info) if !self.is_ugi() => {
+                // These count only the winner's moves.
+                if let Some(protocol::Score::Mate(moves)) = &mut info.score {
+                    *moves = moves.saturating_mul(2) - i32::from(*moves > 0);
+                }
+                Reply::Info(info)
+            }
+            reply => reply,
+        }
+    }
+}
 
 pub(crate) fn lines(commands: impl IntoIterator<Item = Command>) -> String {
     commands.into_iter().map(|command| command.to_string() + "\n").collect()
@@ -38,12 +98,17 @@ pub(crate) fn go(limit: Limit, seat: Seat, clocks: &[Option<Clock>]) -> Command 
     Command::Go(Box::new(go))
 }
 
-/// Reads a line, and takes other engines' complaints for errors too.
+/// Reads a line, and takes other engines' complaints for errors too. A bound is no score, so of its line only the
+/// counts are kept.
 pub(crate) fn hear(line: &str) -> Reply {
     let complains = |text: &str| {
         COMPLAINTS.iter().any(|start| text.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start)))
     };
+    let mut fields = line.split_whitespace().take_while(|&word| word != "string");
     match Reply::parse(line) {
+        Reply::Info(info) if fields.any(|word| matches!(word, "lowerbound" | "upperbound")) => {
+            Reply::Info(Box::new(Info { nodes: info.nodes, milliseconds: info.milliseconds, ..Info::default() }))
+        }
         Reply::Notice(text) | Reply::Text(text) if complains(&text) => Reply::Error(text),
         reply => reply,
     }

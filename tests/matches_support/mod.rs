@@ -107,3 +107,8 @@ pub fn wait_until(what: &str, condition: impl Fn() -> bool) {
         std::thread::sleep(Duration::from_millis(2));
     }
 }
+
+/// Says whether there was a process to take it.
+pub fn signal(name: &str, pid: &str) -> bool {
+    Command::new("sh").args(["-c", &format!("kill -s {name} {pid}")]).output().unwrap().status.success()
+}

@@ -34,7 +34,7 @@ pub(crate) fn resume(records: &[u8]) -> Result<()> {
         concurrency: 1,
     };
     let (folder, ids) = (Folder::open(directory.path(), true)?, vec!["Plyforge 0.1.0".to_owned(); 2]);
-    let summary = Summary::new(&plan, &ids, &Runner::new(&registry, &plan, &ids, Some(&folder))?.tally, false);
+    let summary = Summary::new(&plan, &ids, &Runner::new(&registry, &plan, &ids, Some(&folder))?, false);
     assert!(!summary.to_string().is_empty() && serde_json::to_string(&summary).is_ok());
     Ok(())
 }

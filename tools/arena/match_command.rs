@@ -9,11 +9,12 @@ use anyhow::{Context, Result, ensure};
 
 use super::folder::{Folder, Manifest, ManifestEngine};
 use super::match_shards;
-use super::runner::{Plan, Runner};
+use super::runner::{MOST_STALE_ROUNDS, Plan, Runner};
 use super::schedule::{Schedule, Tournament};
 use super::session::{Patience, Session, Venue};
 use super::summary::Summary;
 use crate::Registry;
+use crate::engine::process::terminal;
 use crate::tools::entrant::Entrant;
 use crate::tools::halt::{Halt, INTERRUPTED};
 use crate::tools::limit::{Limit, parse_timeout};
@@ -36,7 +37,7 @@ pub(crate) struct MatchArguments {
     #[arg(long, value_name = "SPEC")]
     game: String,
     /// An engine, as 'name=A cmd=PATH option.Level=easy'. Keys: name, cmd (this project's engine if left out), arg,
-    /// dir, option.NAME, and one of tc, movetime, nodes and depth. Results are from the first engine's view
+    /// dir, protocol (ugi, uci or uai), option.NAME, and one of tc, movetime, nodes and depth. Results are from the first engine's view
     #[arg(long = "engine", value_name = "WORDS", required = true)]
     engines: Vec<String>,
     /// Words that apply to every engine, such as 'option.Hash=16'
@@ -126,12 +127,16 @@ impl MatchArguments {
         self.sharing.warn_of_threads(Some(self.concurrency));
         let out = self.out.as_ref().filter(|_| self.sharing.shard.is_none());
         let folder = out.map(|path| Folder::open(path, self.game_files)).transpose()?;
+        let stamps = plan.entrants.iter().map(Entrant::stamps).collect();
         if let Some(folder) = &folder {
-            folder.claim(&self.manifest(&plan), self.resume)?;
+            let mut inputs = Inputs::default();
+            plan.entrants.iter().try_for_each(|entrant| inputs.add_entrant(entrant))?;
+            folder.claim(&self.manifest(&plan), &inputs, self.resume)?;
         }
         let margin = self.margin.map(|margin| Duration::from_millis(margin.into()));
         let venue = Venue {
             entrants: &plan.entrants,
+            stamps,
             patience: Patience { margin, timeout: self.timeout },
             halt: Halt::on_interrupt(),
             log: self.traffic_log(folder.as_ref())?,
@@ -143,12 +148,12 @@ impl MatchArguments {
         let mut runner = Runner::new(registry, &plan, &ids, folder.as_ref())?;
         if !self.sharing.merges() {
             runner.run(&venue)?;
-            return self.report(&Summary::new(&plan, &ids, &runner.tally, venue.halt.is_raised()), output);
+            return self.report(&Summary::new(&plan, &ids, &runner, venue.halt.is_raised()), output);
         }
         let backlog = out.map(|folder| folder.join("shards.pending"));
         let mut merger = Merger::open(&self.sharing, self.job(&plan)?, backlog, self.resume, &venue.halt)?;
         let ending = match_shards::merge(&mut runner, &plan, &ids, &mut merger).and_then(|()| {
-            let summary = Summary::new(&plan, &ids, &runner.tally, merger.fell_short());
+            let summary = Summary::new(&plan, &ids, &runner, merger.fell_short());
             self.report(&summary, &mut *self.sharing.report_to(output))
         });
         merger.finish(ending)
@@ -157,6 +162,11 @@ impl MatchArguments {
     fn report(&self, summary: &Summary, output: &mut dyn Write) -> Result<ExitCode> {
         let text = if self.json { serde_json::to_string(summary)? + "\n" } else { summary.to_string() };
         output.write_all(text.as_bytes())?;
+        if summary.exhausted {
+            warn(format_args!(
+                "the match ends because {MOST_STALE_ROUNDS} rounds in a row repeated earlier games; it needs more openings"
+            ));
+        }
         Ok(ExitCode::from(match summary.sprt.as_ref().map(|test| test.verdict) {
             _ if summary.interrupted => INTERRUPTED,
             None | Some(Verdict::Passed) => 0,
@@ -195,7 +205,7 @@ impl MatchArguments {
         let sink: Box<dyn Write + Send> = match folder {
             _ if !self.log => return Ok(None),
             Some(folder) => Box::new(folder.log()?),
-            None => Box::new(std::io::stderr()),
+            None => Box::new(terminal::stderr()),
         };
         Ok(Some(TrafficLog::new(sink)))
     }
@@ -214,8 +224,8 @@ impl MatchArguments {
 
     fn manifest<'a>(&self, plan: &'a Plan) -> Manifest<'a> {
         let engine = |entrant: &'a Entrant| {
-            let Entrant { name, program, options, limit, .. } = entrant;
-            ManifestEngine { name, program, options, limit: limit.to_string() }
+            let Entrant { name, program, protocol, options, limit, .. } = entrant;
+            ManifestEngine { name, program, protocol: *protocol, options, limit: limit.to_string() }
         };
         Manifest {
             version: Manifest::VERSION,

@@ -39,7 +39,7 @@ pub(super) fn play(
 ) -> Result<ExitCode> {
     let games = shard.within(0..horizon(plan))?;
     let rounds = rounds(plan, &games);
-    let mut openings = Openings::new(registry, &plan.rules, &plan.openings, plan.seed)?.without_warnings();
+    let mut openings = Openings::new(registry, &plan.rules, &plan.openings, plan.seed)?;
     match (&plan.openings, &shard.note) {
         (Source::Book(_), _) => openings.skip_to(rounds.start),
         (_, None) => {}

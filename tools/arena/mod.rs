@@ -6,11 +6,13 @@ pub(super) mod fuzzing;
 mod match_command;
 mod match_shards;
 mod referee;
+mod repeats;
 mod report;
 mod runner;
 mod schedule;
 mod session;
 mod sprt_command;
+mod strength;
 mod summary;
 mod tally;
 

@@ -34,6 +34,8 @@ impl<'a> Referee<'a> {
         let ending = match game.play_out(&mut self.sessions, start) {
             Ok(()) => game.ending(),
             Err((_, Failure::Halted)) => return Ok(None),
+            // The signal may have reached the engine too, and be what made it fail.
+            Err(_) if self.venue.halt.is_raised() => return Ok(None),
             Err((seat, Failure::Refused(cause))) => {
                 return Err(anyhow!("{} {cause}", self.sessions[seat].entrant.name));
             }

@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::summary::{EngineSummary, Strength, Summary, Test};
+use super::strength::{Strength, Test};
+use super::summary::{EngineSummary, Summary};
 use super::tally::Results;
 
 /// The interval rests on the spread of the samples, which fewer than this can badly understate.
@@ -15,8 +16,18 @@ impl Display for Results {
 }
 
 impl Strength {
-    fn elo_text(&self) -> String {
-        self.elo.zip(self.elo_error).map_or("-".into(), |(elo, error)| format!("{} +/- {error:.1}", rounded(elo, 1)))
+    pub(super) fn elo_text(&self, decimals: usize) -> String {
+        let bound = match self.elo_interval {
+            [Some(low), None] => format!("above {}", rounded(low, decimals)),
+            [None, Some(high)] => format!("below {}", rounded(high, decimals)),
+            _ => "unbounded".to_owned(),
+        };
+        match (self.elo, self.elo_error) {
+            (Some(elo), Some(error)) => format!("{} +/- {error:.decimals$}", rounded(elo, decimals)),
+            (Some(elo), None) => format!("{} ({bound})", rounded(elo, decimals)),
+            (None, _) if self.rotations > 0 => bound,
+            (None, _) => "-".to_owned(),
+        }
     }
 
     fn share_text(&self) -> String {
@@ -32,7 +43,7 @@ impl Strength {
 impl Display for Strength {
     fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
         match self.pentanomial {
-            Some(_) => write!(formatter, "{}, Elo {}", self.results, self.elo_text()),
+            Some(_) => write!(formatter, "{}, Elo {}", self.results, self.elo_text(1)),
             None => write!(formatter, "{}, win share {}", self.results, self.share_text()),
         }
     }
@@ -49,25 +60,42 @@ impl Display for Test {
 impl Display for Summary {
     fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
         let names: Vec<&str> = self.engines.iter().map(|engine| engine.name.as_str()).collect();
-        let interrupted = if self.interrupted { ", interrupted" } else { "" };
+        let ending = match (self.interrupted, self.exhausted) {
+            (true, _) => ", interrupted",
+            (_, true) => ", out of new games",
+            _ => "",
+        };
         write!(formatter, "{} against {}: ", names[0], names[1..].join(", "))?;
-        writeln!(formatter, "{} games of {}, seed {}{interrupted}\n", self.games, self.game, self.seed)?;
+        writeln!(formatter, "{} games of {}, seed {}{ending}\n", self.games, self.game, self.seed)?;
         write_columns(formatter, &self.facts(names[0]))?;
-        if self.engines.len() > 2 {
-            let engines = self.engines.iter().map(|engine| (engine.name.clone(), &engine.strength));
-            write_standings(formatter, "Engine", engines)?;
-        }
         if self.tables.len() > 1 {
             let tables = self.tables.iter().map(|table| (table.engines.join(" - "), &table.strength));
-            write_standings(formatter, "Table", tables)?;
+            write_tables(formatter, tables)?;
         }
         let head = ["Engine", "Limit", "Mean time", "Longest", "Depth", "Nodes", "Forfeits"].map(String::from);
         writeln!(formatter)?;
-        write_columns(formatter, &[head].into_iter().chain(self.engines.iter().map(conduct)).collect::<Vec<_>>())
+        write_columns(formatter, &[head].into_iter().chain(self.engines.iter().map(conduct)).collect::<Vec<_>>())?;
+        self.write_ratings(formatter)
     }
 }
 
 impl Summary {
+    fn write_ratings(&self, formatter: &mut Formatter) -> fmt::Result {
+        let Some(ratings) = &self.ratings else { return Ok(()) };
+        let mut rows = vec![["Rank", "Engine", "Rating", "Result", "Share"].map(String::from)];
+        for (rank, rating) in (1..).zip(ratings) {
+            let Some(EngineSummary { name, strength, .. }) =
+                self.engines.iter().find(|engine| engine.name == rating.name)
+            else {
+                continue;
+            };
+            let elo = format!("{} +/- {:.1}", rounded(rating.elo, 1), rating.elo_error);
+            rows.push([format!("{rank}"), name.clone(), elo, strength.results.to_string(), strength.share_text()]);
+        }
+        writeln!(formatter)?;
+        write_columns(formatter, &rows)
+    }
+
     fn facts(&self, first: &str) -> Vec<[String; 2]> {
         let mut facts = Vec::new();
         let mut add = |label: &str, text: String| facts.push([label.to_owned(), text]);
@@ -75,18 +103,21 @@ impl Summary {
         add("Result", format!("{wins} wins, {losses} losses, {draws} draws for {first}"));
         if let Some(pairs) = &self.strength.pentanomial {
             add("Score", self.strength.share_text());
-            add("Elo", self.strength.elo_text());
+            add("Elo", self.strength.elo_text(1));
             add("Pentanomial", pairs.iter().map(u64::to_string).collect::<Vec<_>>().join(","));
         } else {
             let (share, par) = (self.strength.share_text(), 100.0 / self.seats as f64);
             add("Win share", format!("{share} over {} rotations; par is {par:.1}%", self.strength.rotations));
-            add("Elo", self.strength.elo_text());
+            add("Elo", self.strength.elo_text(1));
         }
         if self.strength.rotations < FEW_ROTATIONS {
             add("", "(too few games for the interval to be trusted)".to_owned());
         }
         if let Some(test) = &self.sprt {
             add("SPRT", test.to_string());
+        }
+        if self.repeated_games > 0 {
+            add("Repeats", format!("{} games repeat earlier ones, and count for no estimate", self.repeated_games));
         }
         for seat in &self.by_seat {
             add(&format!("Seat {}", seat.seat), format!("{} in all, {} for {first}", seat.results, seat.first_engine));
@@ -113,14 +144,10 @@ fn conduct(engine: &EngineSummary) -> [String; 7] {
     ]
 }
 
-fn write_standings<'a>(
-    formatter: &mut Formatter,
-    title: &str,
-    standings: impl Iterator<Item = (String, &'a Strength)>,
-) -> fmt::Result {
-    let head = [title, "Result", "Share", "Elo"].map(String::from);
+fn write_tables<'a>(formatter: &mut Formatter, standings: impl Iterator<Item = (String, &'a Strength)>) -> fmt::Result {
+    let head = ["Table", "Result", "Share", "Elo"].map(String::from);
     let rows = standings
-        .map(|(name, strength)| [name, strength.results.to_string(), strength.share_text(), strength.elo_text()]);
+        .map(|(name, strength)| [name, strength.results.to_string(), strength.share_text(), strength.elo_text(1)]);
     writeln!(formatter)?;
     write_columns(formatter, &[head].into_iter().chain(rows).collect::<Vec<_>>())
 }

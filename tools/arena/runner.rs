@@ -11,15 +11,18 @@ use super::folder::Folder;
 use super::referee::Referee;
 use super::schedule::{Fixture, Schedule};
 use super::session::Venue;
-use super::summary::{Strength, Test};
+use super::strength::{Strength, Test};
 use super::tally::Tally;
 use crate::Registry;
-use crate::game::quoted;
+use crate::game::{Spec, quoted};
 use crate::tools::entrant::Entrant;
 use crate::tools::openings::{Openings, Source, Start};
 use crate::tools::progress::Progress;
 use crate::tools::records::{GameRecord, Participant, Ruleset};
 use crate::tools::statistics::{Sprt, Verdict};
+
+/// A match ends after this many rounds in a row without a sample. Engines that vary their play hardly ever do that.
+pub(super) const MOST_STALE_ROUNDS: usize = 20;
 
 /// What a match is to play.
 pub(crate) struct Plan {
@@ -45,6 +48,7 @@ type Job = (Fixture, Arc<Start>);
 type Played = Result<Option<GameRecord>>;
 
 pub(crate) struct Runner<'a> {
+    registry: &'a Registry,
     plan: &'a Plan,
     folder: Option<&'a Folder>,
     pub openings: Openings<'a>,
@@ -52,18 +56,22 @@ pub(crate) struct Runner<'a> {
     finished: AHashSet<usize>,
     /// Every game before this one is recorded.
     first_missing: usize,
+    /// Whether the match has ended for want of new games.
+    pub is_exhausted: bool,
 }
 
 impl<'a> Runner<'a> {
     /// Takes up the games that the folder already holds. `ids` are what the entrants call themselves.
     pub fn new(registry: &'a Registry, plan: &'a Plan, ids: &[String], folder: Option<&'a Folder>) -> Result<Self> {
         let mut runner = Self {
+            registry,
             plan,
             folder,
             openings: Openings::new(registry, &plan.rules, &plan.openings, plan.seed)?,
             tally: Tally::new(&plan.schedule, plan.entrants.len()),
             finished: AHashSet::new(),
             first_missing: 0,
+            is_exhausted: false,
         };
         if let Some(folder) = folder {
             folder.read_games(|record| runner.take_up(record, ids))?;
@@ -78,7 +86,7 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    /// Plays until the games run out, the test decides, or the venue is halted.
+    /// Plays until the games run out, no new ones come, the test decides, or the venue is halted.
     pub fn run(&mut self, venue: &Venue) -> Result<()> {
         std::thread::scope(|scope| {
             let (jobs, waiting_jobs) = channel::unbounded();
@@ -117,11 +125,11 @@ impl<'a> Runner<'a> {
             let (game, played) = results.recv()?;
             running -= 1;
             let Some(record) = played? else { continue };
-            if self.plan.sprt.is_none() {
+            if self.plan.sprt.is_none() && !self.openings.has_repeated {
                 self.record(&record, &mut progress)?;
                 continue;
             }
-            // A test takes the games in order, so that where it stops does not depend on which ended first.
+            // A match that may end early takes its games in order, so that where it stops does not depend on timing.
             early.insert(game, record);
             while let Some(record) = self.first_missing().and_then(|fixture| early.remove(&fixture.game)) {
                 self.record(&record, &mut progress)?;
@@ -130,13 +138,18 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    /// The first game that is not recorded, unless the match is over. A test ends it only between rotations.
+    /// The first game that is not recorded, unless the match is over. It ends only between rotations.
     pub fn first_missing(&mut self) -> Option<Fixture> {
         self.first_missing =
             (self.first_missing..self.plan.games.unwrap_or(usize::MAX)).find(|game| !self.finished.contains(game))?;
         let fixture = self.plan.schedule.fixture(self.first_missing);
-        let is_decided = || self.plan.test(&self.tally).is_some_and(|test| test.verdict != Verdict::Undecided);
-        (self.tally.has_begun(fixture.rotation) || !is_decided()).then_some(fixture)
+        if self.tally.has_begun(fixture.rotation) {
+            return Some(fixture);
+        }
+        let is_decided = self.plan.test(&self.tally).is_some_and(|test| test.verdict != Verdict::Undecided);
+        let first_stale_round = self.tally.first_stale_round.max(self.plan.openings.rounds_to_try_all());
+        self.is_exhausted = !is_decided && fixture.round >= first_stale_round + MOST_STALE_ROUNDS;
+        (!is_decided && !self.is_exhausted).then_some(fixture)
     }
 
     pub fn record(&mut self, record: &GameRecord, progress: &mut Progress) -> Result<()> {
@@ -161,8 +174,18 @@ impl<'a> Runner<'a> {
         let is_seat = |seat: &usize| (1..=fixture.seating.len()).contains(seat);
         ensure!(ending.winner.iter().chain(&ending.offender).all(is_seat), "game {number} names a seat that it lacks");
         ensure!(self.finished.insert(fixture.game), "game {number} is there twice");
-        self.tally.add(&self.plan.schedule, &fixture, record, ending);
+        let start = self.start_key(record).with_context(|| format!("the opening of game {number}"))?;
+        self.tally.add(&self.plan.schedule, &fixture, record, start, ending);
         Ok(fixture)
+    }
+
+    fn start_key(&self, GameRecord { spec, opening, .. }: &GameRecord) -> Result<u64> {
+        let own = &self.plan.rules;
+        let variant = match spec.parse::<Spec>()? {
+            spec if spec == own.spec => own.variant.clone(),
+            spec => Ruleset::with_files(self.registry, spec, own.files.clone())?.variant,
+        };
+        Ok(variant.position(opening.fen.as_deref(), &opening.moves)?.key())
     }
 
     fn running_score(&self) -> String {

@@ -1,27 +1,31 @@
 //! The conversation with one running engine.
 
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
 use crate::game::Seat;
 use crate::protocol::{Command, Dialect, Reply};
-use crate::tools::entrant::Entrant;
+use crate::tools::entrant::{Entrant, Stamp};
 use crate::tools::halt::Halt;
 use crate::tools::limit::{Clock, Limit};
 use crate::tools::openings::Start;
-use crate::tools::process::{FLOOD_BYTES, FLOOD_LINES, NoLine, Process, TrafficLog, excerpt};
+use crate::tools::process::{FLOOD_BYTES, FLOOD_LINES, Moment, NoLine, Process, TrafficLog, excerpt};
 use crate::tools::records::{MoveRecord, Participant, Ruleset};
 use crate::tools::warn;
 use crate::tools::wire;
 
 /// How long after `stop` an engine that is out of time may still show that it was only slow.
 const GRACE: Duration = Duration::from_secs(1);
+/// A signal to a whole job may reach the engines this long before it reaches us.
+const SIGNAL_DELAY: Duration = Duration::from_millis(500);
 
 /// What all of a match's referees share.
 pub(crate) struct Venue<'a> {
     pub entrants: &'a [Entrant],
+    /// For each entrant, from when the match began.
+    pub stamps: Vec<Vec<Stamp>>,
     pub patience: Patience,
     pub halt: Halt,
     pub log: Option<TrafficLog>,
@@ -85,13 +89,19 @@ pub(crate) struct Answer {
     pub elapsed: Duration,
 }
 
+struct Offer {
+    /// Some engines pass over a name in another letter case without a word.
+    spelling: String,
+    largest: Option<u64>,
+}
+
 pub(crate) struct Session<'a> {
     pub entrant: &'a Entrant,
     pub id: String,
     venue: &'a Venue<'a>,
     process: Process,
-    /// The options that the engine lists, in lower case, with the largest value of those that have one.
-    offered: BTreeMap<String, Option<u64>>,
+    /// The options that the engine lists, by their names in lower case.
+    offered: BTreeMap<String, Offer>,
     /// The Game option's value.
     spec: String,
     /// What this game's `position` commands start from.
@@ -103,6 +113,9 @@ pub(crate) struct Session<'a> {
 impl<'a> Session<'a> {
     /// Starts an engine and sets its options. Returns none if the match was halted meanwhile.
     pub fn open(venue: &'a Venue<'a>, entrant: usize, rules: &Ruleset) -> Result<Option<Self>> {
+        if let Some(Stamp { path, .. }) = venue.stamps[entrant].iter().find(|stamp| stamp.is_stale()) {
+            bail!("{} has changed during the match; put it back, and go on with --resume", path.display());
+        }
         let entrant = &venue.entrants[entrant];
         let (name, cmd) = (&entrant.name, entrant.program.cmd.display());
         let tap = venue.log.as_ref().map(|log| log.tap(format!("-/- {name}")));
@@ -128,12 +141,12 @@ impl<'a> Session<'a> {
 
     fn shake_hands(&mut self) -> Result<(), Failure> {
         self.send([Command::Hello(Dialect::Ugi)]);
-        self.wait_for(&Reply::Greeted(Dialect::Ugi))
+        self.wait_for(&Reply::Greeted(Dialect::Ugi), &format!("{}ok", self.entrant.protocol.name()))
     }
 
     fn set_options(&mut self, rules: &Ruleset) -> Result<(), Failure> {
         let options = self.choose_game(rules).into_iter().chain(self.fixed_options());
-        self.get_ready(options.map(wire::set_option))
+        self.get_ready(options, None)
     }
 
     pub fn new_game(&mut self, start: &Start) -> Result<(), Failure> {
@@ -141,7 +154,7 @@ impl<'a> Session<'a> {
         let needs_board = start.rules.has_seeded_boards() && !self.offers("Game");
         self.fen = start.opening.fen.clone().or_else(|| needs_board.then(|| start.rules.variant.start().fen()));
         let options = self.choose_game(&start.rules).into_iter().chain(self.seed(start));
-        self.get_ready(options.map(wire::set_option).chain([Command::NewGame]))
+        self.get_ready(options, Some(Command::NewGame))
     }
 
     fn choose_game(&mut self, rules: &Ruleset) -> Option<(String, String)> {
@@ -168,7 +181,7 @@ impl<'a> Session<'a> {
 
     /// A fresh Seed for each round keeps an engine that plays at random from making the same choices in all.
     fn seed(&self, start: &Start) -> Option<(String, String)> {
-        let largest = self.offered.get("seed").filter(|_| !self.entrant.sets("Seed")).copied()??;
+        let largest = self.offered.get("seed").filter(|_| !self.entrant.sets("Seed"))?.largest?;
         Some(("Seed".to_owned(), (start.seed % (largest.min(i32::MAX as u64) + 1)).to_string()))
     }
 
@@ -185,24 +198,32 @@ impl<'a> Session<'a> {
     }
 
     fn send(&mut self, commands: impl IntoIterator<Item = Command>) {
-        self.process.send(&wire::lines(commands));
+        self.process.send(&self.entrant.protocol.lines(commands));
     }
 
-    fn get_ready(&mut self, commands: impl Iterator<Item = Command>) -> Result<(), Failure> {
-        self.send(commands.chain([Command::IsReady]));
-        self.wait_for(&Reply::Ready)
+    fn get_ready(
+        &mut self,
+        options: impl Iterator<Item = (String, String)>,
+        then: Option<Command>,
+    ) -> Result<(), Failure> {
+        let spelled =
+            |name: String| self.offered.get(&name.to_ascii_lowercase()).map_or(name, |offer| offer.spelling.clone());
+        let commands: Vec<_> = options.map(|(name, value)| wire::set_option((spelled(name), value))).collect();
+        self.send(commands.into_iter().chain(then).chain([Command::IsReady]));
+        self.wait_for(&Reply::Ready, "readyok")
     }
 
-    fn wait_for(&mut self, awaited: &Reply) -> Result<(), Failure> {
+    fn wait_for(&mut self, awaited: &Reply, word: &str) -> Result<(), Failure> {
         let time = self.venue.patience.to_get_ready();
-        let deadline = Instant::now() + time;
+        let deadline = Moment::now() + time;
         loop {
-            let line = self.process.receive(deadline).map_err(|why| self.failure(why, &awaited.to_string(), time))?;
-            match wire::hear(&line) {
+            let line = self.process.receive(deadline).map_err(|why| self.failure(why, word, time))?;
+            match self.entrant.protocol.hear(&line) {
                 reply if reply == *awaited => return Ok(()),
                 Reply::Name(name) => self.id = name,
                 Reply::Option { name, description } => {
-                    self.offered.insert(name.to_ascii_lowercase(), wire::largest_value(&description));
+                    let largest = wire::largest_value(&description);
+                    self.offered.insert(name.to_ascii_lowercase(), Offer { spelling: name, largest });
                 }
                 Reply::Error(error) => return Err(Failure::Refused(format!("reports an error: {}", excerpt(&error)))),
                 _ => {}
@@ -214,13 +235,13 @@ impl<'a> Session<'a> {
     pub fn think(&mut self, moves: &[String], seat: Seat, clocks: &[Option<Clock>]) -> Result<Answer, Failure> {
         let allowed = self.venue.patience.for_move(self.entrant.limit, clocks[seat]);
         let position = Command::Position { fen: self.fen.clone(), moves: moves.to_vec() };
-        let request = wire::lines([position, wire::go(self.entrant.limit, seat, clocks)]);
-        let started = Instant::now();
+        let request = self.entrant.protocol.lines([position, wire::go(self.entrant.limit, seat, clocks)]);
+        let started = Moment::now();
         self.process.send(&request);
         let mut report = self.await_move(started + allowed, allowed);
         if matches!(report, Err(Failure::Forfeit(Fault::Hang, _))) {
             self.send([Command::Stop]);
-            report = self.await_move(Instant::now() + GRACE, allowed + GRACE);
+            report = self.await_move(Moment::now() + GRACE, allowed + GRACE);
         }
         let (report, elapsed) = (report?, started.elapsed());
         if elapsed > allowed {
@@ -230,11 +251,11 @@ impl<'a> Session<'a> {
         Ok(Answer { report, elapsed })
     }
 
-    fn await_move(&mut self, deadline: Instant, time: Duration) -> Result<MoveRecord, Failure> {
+    fn await_move(&mut self, deadline: Moment, time: Duration) -> Result<MoveRecord, Failure> {
         let mut report = MoveRecord::default();
         loop {
             let line = self.process.receive(deadline).map_err(|why| self.failure(why, "bestmove", time))?;
-            match wire::hear(&line) {
+            match self.entrant.protocol.hear(&line) {
                 Reply::BestMove { best: Some(word), .. } => return Ok(MoveRecord { word, ..report }),
                 Reply::BestMove { best: None, .. } => {
                     return Err(Failure::Forfeit(Fault::Illegal, "played no move in an unfinished game".to_owned()));
@@ -256,6 +277,7 @@ impl<'a> Session<'a> {
     fn failure(&mut self, why: NoLine, awaited: &str, time: Duration) -> Failure {
         match why {
             NoLine::Late => Failure::Forfeit(Fault::Hang, format!("sent no {awaited} within {time:.1?}")),
+            NoLine::Closed if self.venue.halt.is_raised_within(SIGNAL_DELAY) => Failure::Halted,
             NoLine::Closed => Failure::Forfeit(Fault::Crash, self.process.cause_of_death()),
             NoLine::Flood => {
                 let limit = format!("{} MiB or {FLOOD_LINES} lines", FLOOD_BYTES >> 20);

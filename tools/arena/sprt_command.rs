@@ -6,6 +6,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 
 use super::report::rounded;
+use super::strength::Strength;
+use super::tally::{Results, Standing};
 use crate::tools::statistics::{Model, Samples, Sprt};
 
 #[derive(clap::Args)]
@@ -38,7 +40,11 @@ impl SprtArguments {
         let (llr, elo) = (Sprt::new(self.model, self.elo0, self.elo1, 2)?.llr(&samples), samples.elo());
         writeln!(output, "model {}", self.model)?;
         writeln!(output, "llr {}", rounded(llr, 4))?;
-        writeln!(output, "elo {} +/- {:.4}", rounded(elo.value, 4), elo.error)?;
+        if elo.error.is_finite() && elo.value.is_finite() {
+            writeln!(output, "elo {} +/- {:.4}", rounded(elo.value, 4), elo.error)?;
+        } else {
+            writeln!(output, "elo {}", Strength::of(&Standing { results: Results::default(), samples }).elo_text(4))?;
+        }
         writeln!(output, "verdict {}", Sprt::verdict(llr))?;
         Ok(ExitCode::SUCCESS)
     }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::runner::Plan;
-use super::tally::{Results, Standing, Tally};
-use crate::tools::statistics::{Sprt, Verdict};
+use super::runner::{Plan, Runner};
+use super::strength::{Strength, Test};
+use super::tally::{Results, Tally};
 
 #[derive(Serialize)]
 pub(crate) struct Summary {
@@ -15,6 +15,10 @@ pub(crate) struct Summary {
     pub seats: usize,
     pub seed: u64,
     pub games: usize,
+    /// Games in rotations that repeat an earlier game. No estimate rests on them.
+    pub repeated_games: usize,
+    /// Whether the match ended because it brought no more new games.
+    pub exhausted: bool,
     pub interrupted: bool,
     /// The first engine's.
     #[serde(flatten)]
@@ -26,50 +30,8 @@ pub(crate) struct Summary {
     pub moves_per_position: Option<f64>,
     pub engines: Vec<EngineSummary>,
     pub tables: Vec<TableSummary>,
-}
-
-/// Estimates rest on whole rotations, and are absent before the first.
-#[derive(Serialize)]
-pub(crate) struct Strength {
-    #[serde(flatten)]
-    pub results: Results,
-    pub rotations: u64,
-    pub share: Option<f64>,
-    pub share_interval: Option<[f64; 2]>,
-    pub elo: Option<f64>,
-    pub elo_error: Option<f64>,
-    pub pentanomial: Option<Vec<u64>>,
-}
-
-impl Strength {
-    pub fn of(Standing { results, samples }: &Standing) -> Self {
-        let rotations = samples.count();
-        let (share, elo) = (rotations > 0).then(|| (samples.share(), samples.elo())).unzip();
-        Self {
-            results: *results,
-            rotations,
-            share: share.map(|share| share.value),
-            share_interval: share.map(|_| samples.share_interval()),
-            elo: elo.map(|elo| elo.value),
-            elo_error: elo.map(|elo| elo.error),
-            pentanomial: samples.pentanomial(),
-        }
-    }
-}
-
-#[derive(Serialize)]
-pub(crate) struct Test {
-    #[serde(flatten)]
-    pub sprt: Sprt,
-    pub llr: f64,
-    pub llr_bounds: [f64; 2],
-    pub verdict: Verdict,
-}
-
-impl Test {
-    pub fn of(sprt: Sprt, llr: f64) -> Self {
-        Self { sprt, llr, llr_bounds: [-Sprt::BOUND, Sprt::BOUND], verdict: Sprt::verdict(llr) }
-    }
+    /// The strongest first.
+    pub ratings: Option<Vec<Rating>>,
 }
 
 #[derive(Serialize)]
@@ -102,10 +64,27 @@ pub(crate) struct TableSummary {
     pub strength: Strength,
 }
 
+#[derive(Serialize)]
+pub(crate) struct Rating {
+    pub name: String,
+    pub elo: f64,
+    pub elo_error: f64,
+}
+
+fn ratings(plan: &Plan, tally: &Tally) -> Option<Vec<Rating>> {
+    let fitted = plan.entrants.iter().zip(tally.meetings.ratings(plan.entrants.len())?);
+    let mut ratings: Vec<_> = fitted
+        .map(|(entrant, fit)| Rating { name: entrant.name.clone(), elo: fit.value, elo_error: fit.error })
+        .collect();
+    ratings.sort_by(|left, right| right.elo.total_cmp(&left.elo));
+    Some(ratings)
+}
+
 impl Summary {
     const VERSION: u32 = 1;
 
-    pub fn new(plan: &Plan, ids: &[String], tally: &Tally, interrupted: bool) -> Self {
+    pub fn new(plan: &Plan, ids: &[String], runner: &Runner, interrupted: bool) -> Self {
+        let tally = &runner.tally;
         let engine = |index: usize| {
             let (entrant, conduct) = (&plan.entrants[index], &tally.conduct[index]);
             EngineSummary {
@@ -131,6 +110,8 @@ impl Summary {
             seats: plan.schedule.seats,
             seed: plan.seed,
             games: tally.games,
+            repeated_games: tally.repeated_games,
+            exhausted: runner.is_exhausted,
             interrupted,
             strength: Strength::of(&tally.standings[0]),
             sprt: plan.test(tally),
@@ -140,6 +121,7 @@ impl Summary {
             moves_per_position: tally.choices.value(),
             engines: (0..plan.entrants.len()).map(engine).collect(),
             tables: plan.schedule.tables.iter().zip(&tally.tables).map(table).collect(),
+            ratings: (plan.entrants.len() > 2).then(|| ratings(plan, tally)).flatten(),
         }
     }
 }

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use ahash::AHashMap;
 use serde::Serialize;
 
+use super::repeats::{Marks, Seen, marks};
 use super::schedule::{Fixture, Schedule};
 use crate::tools::records::{Ending, GameRecord, MoveRecord};
-use crate::tools::statistics::{GAME_POINTS, Samples};
+use crate::tools::statistics::{GAME_POINTS, Meetings, Samples};
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub(crate) struct Results {
@@ -73,6 +74,12 @@ impl Conduct {
 
 pub(crate) struct Tally {
     pub games: usize,
+    /// Those of rotations that hold a game for the second time. They have results, but give no sample.
+    pub repeated_games: usize,
+    /// No round from this one on has given a sample.
+    pub first_stale_round: usize,
+    pub meetings: Meetings,
+    seen: Seen,
     /// For each entrant.
     pub standings: Vec<Standing>,
     pub conduct: Vec<Conduct>,
@@ -83,8 +90,8 @@ pub(crate) struct Tally {
     pub endings: BTreeMap<String, u64>,
     pub length: Mean,
     pub choices: Mean,
-    /// The rotations that have begun: how many games are in, and each entrant's points.
-    open: AHashMap<usize, (usize, Vec<u32>)>,
+    /// The rotations that have begun: the games that are in, and each entrant's points.
+    open: AHashMap<usize, (Vec<Marks>, Vec<u32>)>,
 }
 
 impl Tally {
@@ -92,6 +99,10 @@ impl Tally {
         let standing = Standing { results: Results::default(), samples: Samples::new(schedule.seats) };
         Self {
             games: 0,
+            repeated_games: 0,
+            first_stale_round: 0,
+            meetings: Meetings::default(),
+            seen: Seen::default(),
             standings: vec![standing.clone(); entrants],
             conduct: vec![Conduct::default(); entrants],
             tables: vec![standing; schedule.tables.len()],
@@ -107,9 +118,11 @@ impl Tally {
         self.open.contains_key(&rotation)
     }
 
-    pub fn add(&mut self, schedule: &Schedule, fixture: &Fixture, record: &GameRecord, ending: &Ending) {
+    /// `start` is the key of the position after the opening.
+    pub fn add(&mut self, schedule: &Schedule, fixture: &Fixture, record: &GameRecord, start: u64, ending: &Ending) {
         self.games += 1;
-        self.add_points(fixture, schedule.tables[fixture.table][0], &points(ending, schedule.seats));
+        let marks = marks(record, &fixture.seating, start);
+        self.add_points(fixture, marks, schedule.tables[fixture.table][0], &points(ending, schedule.seats));
         let entrant_in = |seat: Option<usize>| fixture.seating.get(seat?.checked_sub(1)?).copied();
         let how = if ending.cause == Ending::BY_THE_RULES { &ending.reason } else { &ending.cause };
         *self.endings.entry(how.clone()).or_default() += 1;
@@ -125,9 +138,10 @@ impl Tally {
         }
     }
 
-    fn add_points(&mut self, fixture: &Fixture, table_head: usize, points: &[u32]) {
-        let (games, totals) = self.open.entry(fixture.rotation).or_insert_with(|| (0, vec![0; self.standings.len()]));
-        *games += 1;
+    fn add_points(&mut self, fixture: &Fixture, marks: Marks, table_head: usize, points: &[u32]) {
+        let (games, totals) =
+            self.open.entry(fixture.rotation).or_insert_with(|| (Vec::new(), vec![0; self.standings.len()]));
+        games.push(marks);
         for (seat, (&entrant, &points)) in fixture.seating.iter().zip(points).enumerate() {
             totals[entrant] += points;
             self.standings[entrant].results.add(points);
@@ -139,18 +153,29 @@ impl Tally {
                 self.tables[fixture.table].results.add(points);
             }
         }
-        if *games < fixture.seating.len() {
-            return;
+        if games.len() == fixture.seating.len() {
+            let (games, totals) = self.open.remove(&fixture.rotation).unwrap_or_default();
+            if self.seen.admits(&games) {
+                self.add_sample(fixture, table_head, &totals);
+            } else {
+                self.repeated_games += games.len();
+            }
         }
+    }
+
+    fn add_sample(&mut self, fixture: &Fixture, table_head: usize, totals: &[u32]) {
+        let mut lineup = Vec::new();
         for (entrant, total) in totals.iter().enumerate() {
             let seats_held = fixture.seating.iter().filter(|&&other| other == entrant).count();
             let Some(sample) = total.checked_div(seats_held as u32) else { continue };
+            lineup.extend(std::iter::repeat_n((entrant, sample), seats_held));
             self.standings[entrant].samples.add(sample);
             if entrant == table_head {
                 self.tables[fixture.table].samples.add(sample);
             }
         }
-        self.open.remove(&fixture.rotation);
+        self.meetings.add(lineup);
+        self.first_stale_round = self.first_stale_round.max(fixture.round + 1);
     }
 }
 
@@ -172,7 +197,13 @@ mod tests {
         let mut tally = Tally::new(&schedule, 2);
         for &(game, winner, offender) in games {
             let ending = Ending { winner, offender, ..Ending::default() };
-            tally.add(&schedule, &schedule.fixture(game), &GameRecord::default(), &ending);
+            tally.add(
+                &schedule,
+                &schedule.fixture(game),
+                &GameRecord { spec: game.to_string(), ..GameRecord::default() },
+                game as u64,
+                &ending,
+            );
         }
         tally
     }

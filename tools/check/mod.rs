@@ -17,7 +17,7 @@ use super::entrant::Description;
 use super::halt::{Halt, INTERRUPTED};
 use super::limit::parse_timeout;
 use super::process::{Process, Program, excerpt};
-use super::wire;
+use super::{wire, words};
 use crate::game::Spec;
 use replay::{Mistake, Replay};
 use transcript::{ADDITIONS, PLAIN, Transcript};
@@ -60,7 +60,7 @@ impl CheckArguments {
 
     fn subject(&self) -> Result<Subject> {
         let mut description = Description::default();
-        let words = shlex::split(&self.engine).unwrap_or_default();
+        let words = words::split(&self.engine).unwrap_or_default();
         let program = match words.split_first() {
             _ if Path::new(&self.engine).is_file() => {
                 Program { cmd: std::path::absolute(&self.engine)?, ..Program::default() }

@@ -1,10 +1,10 @@
 //! Plays the host's part of a transcript, and holds the engine to its own.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::pattern::Values;
 use super::transcript::{Step, Transcript};
-use crate::tools::process::{NoLine, Process, excerpt};
+use crate::tools::process::{Moment, NoLine, Process, excerpt};
 
 /// No game of a transcript's loop lasts this many moves.
 const MOST_REPEATS: usize = 5000;
@@ -107,7 +107,7 @@ impl<'a> Replay<'a> {
     /// Reads up to a line that fits the pattern, or else returns the answer that came in its place.
     fn answer(&mut self, pattern: &str) -> Result<Option<String>, String> {
         let (time, allowed) = (self.within.take().unwrap_or(self.timeout), self.allowed.take());
-        let (deadline, mut passed_over) = (Instant::now() + time, None);
+        let (deadline, mut passed_over) = (Moment::now() + time, None);
         loop {
             let line = self.process.receive(deadline).map_err(|why| {
                 let last = passed_over.as_deref().map(|line| format!("; its last line was {}", excerpt(line)));
@@ -130,7 +130,7 @@ impl<'a> Replay<'a> {
     }
 
     fn quiet(&mut self, time: Duration) -> Result<(), String> {
-        let deadline = Instant::now() + time;
+        let deadline = Moment::now() + time;
         loop {
             match self.process.receive(deadline) {
                 Ok(line) if is_answer(&line) => return Err(format!("expected no answer, got {}", excerpt(&line))),
@@ -142,7 +142,7 @@ impl<'a> Replay<'a> {
     }
 
     fn exit(&mut self) -> Result<(), String> {
-        match self.process.wait_for_exit(Instant::now() + self.timeout) {
+        match self.process.wait_for_exit(Moment::now() + self.timeout) {
             Some(status) if status.success() => Ok(()),
             Some(status) => Err(format!("it ended with {status}, not 0")),
             None => Err(format!("it was still running after {:?}", self.timeout)),

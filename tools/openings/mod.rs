@@ -12,7 +12,6 @@ use crate::Registry;
 use crate::game::{Random, mix};
 use crate::games::Position;
 use crate::tools::records::{Opening, Ruleset};
-use crate::tools::warn;
 use screen::Screen;
 
 /// Candidates that are judged before the most even of them will do.
@@ -29,6 +28,11 @@ pub(crate) enum Source {
 }
 
 impl Source {
+    /// How many rounds it takes to try all that it offers. A random one repeats itself only when it finds nothing new.
+    pub fn rounds_to_try_all(&self) -> usize {
+        if let Self::Book(openings) = self { openings.len() } else { 0 }
+    }
+
     /// Tells this source from any other.
     pub fn describe(&self) -> String {
         match self {
@@ -66,7 +70,8 @@ pub(crate) struct Openings<'a> {
     used: AHashSet<u64>,
     next_round: usize,
     current: Option<Arc<Start>>,
-    has_repeated: bool,
+    /// Whether two rounds so far start from one position.
+    pub has_repeated: bool,
 }
 
 impl<'a> Openings<'a> {
@@ -87,11 +92,6 @@ impl<'a> Openings<'a> {
         })
     }
 
-    /// For a shard, whose merge gives them.
-    pub fn without_warnings(self) -> Self {
-        Self { has_repeated: true, ..self }
-    }
-
     pub fn remember(&mut self, round: usize, spec: String, opening: Opening) {
         self.recorded.entry(round).or_insert((spec, opening));
     }
@@ -105,10 +105,7 @@ impl<'a> Openings<'a> {
     pub fn of_round(&mut self, round: usize) -> Result<Arc<Start>> {
         while self.next_round <= round {
             let start = self.next().with_context(|| format!("the opening of round {}", self.next_round + 1))?;
-            if !self.used.insert(start.position.key()) && !std::mem::replace(&mut self.has_repeated, true) {
-                let round = self.next_round + 1;
-                warn(format_args!("round {round} repeats an opening; repeated games make the error look too small"));
-            }
+            self.has_repeated |= !self.used.insert(start.position.key());
             self.current = Some(Arc::new(start));
             self.next_round += 1;
         }

@@ -1,25 +1,24 @@
 //! A child process that is spoken to in lines. Whatever the child does, no call waits past its
 //! deadline, memory stays bounded, and dropping the process ends it.
 
-#[cfg(any(test, not(unix)))]
-mod portable;
+mod group;
+mod moment;
+mod pipes;
 mod traffic;
-#[cfg(unix)]
-mod unix;
 
 use std::io;
-use std::path::PathBuf;
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::time::{Duration, Instant};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::Duration;
 
+use crossbeam::channel::RecvTimeoutError;
 use serde::{Deserialize, Serialize};
 
 use crate::tools::halt::Halt;
-#[cfg(not(unix))]
-use portable::Pipes;
+use group::Group;
+pub(crate) use moment::Moment;
+use pipes::{Event, Pipes};
 pub(crate) use traffic::{Tap, TrafficLog};
-#[cfg(unix)]
-use unix::Pipes;
 
 /// The most that a child may print in answer to one request.
 pub(crate) const FLOOD_BYTES: usize = 4 << 20;
@@ -42,14 +41,25 @@ pub(crate) struct Program {
 }
 
 impl Program {
+    /// A relative path starts from the child's folder, or else from ours. Platforms disagree, so it is settled here.
+    pub fn nearby(&self) -> Option<PathBuf> {
+        let is_bare = self.cmd.parent() == Some(Path::new(""));
+        let in_folder = self.dir.iter().map(|dir| dir.join(&self.cmd));
+        in_folder.chain((!is_bare || self.dir.is_some()).then(|| self.cmd.clone())).find(|path| path.is_file())
+    }
+
+    /// The file that runs.
+    pub fn file(&self) -> Option<PathBuf> {
+        self.nearby().or_else(|| which::which(&self.cmd).ok())
+    }
+
     fn command(&self) -> io::Result<Command> {
         let mut command = Command::new(&self.cmd);
         if let Some(dir) = &self.dir {
             if !dir.is_dir() {
                 return Err(io::Error::other(format!("there is no folder {}", dir.display())));
             }
-            // Platforms disagree on which folder a relative path starts from, so settle it here.
-            if let Some(found) = [dir.join(&self.cmd), self.cmd.clone()].iter().find(|path| path.is_file()) {
+            if let Some(found) = self.nearby() {
                 command = Command::new(std::path::absolute(found)?);
             }
             command.current_dir(dir);
@@ -68,17 +78,8 @@ pub(crate) enum NoLine {
     Halted,
 }
 
-/// What one wait on a child's pipes brought.
-#[derive(Debug, PartialEq, Eq)]
-enum Event<'a> {
-    Output(&'a [u8]),
-    Diagnostics(&'a [u8]),
-    Closed,
-    Nothing,
-}
-
 pub(crate) struct Process {
-    child: Child,
+    group: Group,
     pipes: Pipes,
     halt: Halt,
     pub tap: Option<Tap>,
@@ -88,15 +89,16 @@ pub(crate) struct Process {
     output_bytes: usize,
     diagnostic_bytes: usize,
     last_words: Vec<u8>,
-    has_died: bool,
+    /// When the output ended, or is taken to have.
+    closes: Option<Moment>,
 }
 
 impl Process {
     pub fn start(program: &Program, halt: &Halt, tap: Option<Tap>) -> io::Result<Self> {
-        let (child, pipes) = Pipes::spawn(program.command()?)?;
+        let mut group = Group::spawn(program.command()?)?;
         Ok(Self {
-            child,
-            pipes,
+            pipes: Pipes::of(&mut group.child)?,
+            group,
             halt: halt.clone(),
             tap,
             unread: LineBuffer::default(),
@@ -104,7 +106,7 @@ impl Process {
             output_bytes: 0,
             diagnostic_bytes: 0,
             last_words: Vec::new(),
-            has_died: false,
+            closes: None,
         })
     }
 
@@ -114,11 +116,11 @@ impl Process {
         if let Some(tap) = &self.tap {
             tap.note('>', lines);
         }
-        self.pipes.write(lines.as_bytes());
+        self.pipes.write(lines);
     }
 
     /// The next line of output, trimmed.
-    pub fn receive(&mut self, deadline: Instant) -> Result<String, NoLine> {
+    pub fn receive(&mut self, deadline: Moment) -> Result<String, NoLine> {
         loop {
             if let Some(line) = self.unread.next_line() {
                 if let Some(tap) = &self.tap {
@@ -137,28 +139,39 @@ impl Process {
         }
     }
 
-    fn wait_for_output(&mut self, deadline: Instant) -> Result<(), NoLine> {
-        let left = deadline.saturating_duration_since(Instant::now());
-        match self.pipes.read(if self.has_died { Duration::ZERO } else { left.min(PULSE) }) {
-            Event::Output(bytes) => {
+    fn wait_for_output(&mut self, deadline: Moment) -> Result<(), NoLine> {
+        if self.closes.is_some_and(|closes| closes <= Moment::now()) {
+            return Err(NoLine::Closed);
+        }
+        let left = deadline.time_left();
+        match self.pipes.read(left.min(PULSE)) {
+            Ok(Event::Output(bytes)) => {
                 self.output_bytes += bytes.len();
-                self.unread.extend(bytes);
+                self.unread.extend(&bytes);
                 return Ok(());
             }
-            Event::Diagnostics(bytes) => {
-                self.diagnostic_bytes = self.diagnostic_bytes.saturating_add(bytes.len());
-                if let Some(tap) = self.tap.as_ref().filter(|_| self.diagnostic_bytes <= LOGGED_DIAGNOSTIC_BYTES) {
-                    tap.note('!', &String::from_utf8_lossy(bytes));
-                }
-                self.last_words.extend_from_slice(bytes);
-                self.last_words.drain(..self.last_words.len().saturating_sub(LAST_WORDS_BYTES));
+            Ok(Event::Diagnostics(bytes)) => self.note_diagnostics(&bytes),
+            Ok(Event::OutputClosed) | Err(RecvTimeoutError::Disconnected) => {
+                self.closes = Some(Moment::now());
+                return Err(NoLine::Closed);
             }
-            Event::Closed => return Err(NoLine::Closed),
-            Event::Nothing if self.has_died => return Err(NoLine::Closed),
-            // A child of the child may hold the pipe open after the child itself has died.
-            Event::Nothing => self.has_died = matches!(self.child.try_wait(), Ok(Some(_))),
+            Err(RecvTimeoutError::Timeout) => {}
+        }
+        // A child of the child may hold the pipe open after the child itself has died.
+        if self.closes.is_none() && matches!(self.group.child.try_wait(), Ok(Some(_))) {
+            self.group.kill();
+            self.closes = Some(Moment::now() + EXIT_TIME);
         }
         if left.is_zero() { Err(NoLine::Late) } else { Ok(()) }
+    }
+
+    fn note_diagnostics(&mut self, bytes: &[u8]) {
+        self.diagnostic_bytes = self.diagnostic_bytes.saturating_add(bytes.len());
+        if let Some(tap) = self.tap.as_ref().filter(|_| self.diagnostic_bytes <= LOGGED_DIAGNOSTIC_BYTES) {
+            tap.note('!', &String::from_utf8_lossy(bytes));
+        }
+        self.last_words.extend_from_slice(bytes);
+        self.last_words.drain(..self.last_words.len().saturating_sub(LAST_WORDS_BYTES));
     }
 
     pub fn close_input(&mut self) {
@@ -166,27 +179,42 @@ impl Process {
     }
 
     /// Waits for the child to exit, and drops what it prints meanwhile.
-    pub fn wait_for_exit(&mut self, deadline: Instant) -> Option<ExitStatus> {
+    pub fn wait_for_exit(&mut self, deadline: Moment) -> Option<ExitStatus> {
         loop {
             let drained = self.receive(deadline).is_err();
-            if drained && let Ok(Some(status)) = self.child.try_wait() {
+            if drained && let Ok(Some(status)) = self.group.child.try_wait() {
                 return Some(status);
             }
-            if Instant::now() >= deadline || self.halt.is_raised() {
+            if Moment::now() >= deadline || self.halt.is_raised() {
                 return None;
             }
+            // A child whose standard error is full cannot exit.
             if drained {
-                std::thread::sleep(Duration::from_millis(1));
+                match self.pipes.read(Duration::from_millis(1)) {
+                    Ok(Event::Diagnostics(bytes)) => self.note_diagnostics(&bytes),
+                    Err(RecvTimeoutError::Disconnected) => std::thread::sleep(Duration::from_millis(1)),
+                    _ => {}
+                }
             }
         }
     }
 
     /// Says how a child that closed its output ended, with the end of its standard error.
     pub fn cause_of_death(&mut self) -> String {
-        let ending = match self.wait_for_exit(Instant::now() + EXIT_TIME) {
+        let ending = match self.wait_for_exit(Moment::now() + EXIT_TIME) {
             Some(status) => format!("ended with {status}"),
             None => "closed its output".to_owned(),
         };
+        // Standard error has a thread of its own, which may lag behind.
+        self.group.kill();
+        let deadline = Moment::now() + EXIT_TIME;
+        while Moment::now() < deadline {
+            match self.pipes.read(PULSE) {
+                Ok(Event::Diagnostics(bytes)) => self.note_diagnostics(&bytes),
+                Err(RecvTimeoutError::Disconnected) => break,
+                _ => {}
+            }
+        }
         let last_words = String::from_utf8_lossy(&self.last_words);
         let lines: Vec<&str> = last_words.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         match lines[lines.len().saturating_sub(3)..].join(" ") {
@@ -198,18 +226,7 @@ impl Process {
     /// Gives the child a moment to exit by itself.
     pub fn finish(mut self) {
         self.close_input();
-        self.wait_for_exit(Instant::now() + EXIT_TIME);
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        #[cfg(unix)]
-        self.pipes.kill_group();
-        // A child that cannot be killed would never be reaped either.
-        if self.child.kill().is_ok() {
-            let _ = self.child.wait();
-        }
+        self.wait_for_exit(Moment::now() + EXIT_TIME);
     }
 }
 
@@ -262,8 +279,8 @@ mod tests {
         Process::start(&shell(script), &Halt::default(), None).unwrap()
     }
 
-    fn within(milliseconds: u64) -> Instant {
-        Instant::now() + Duration::from_millis(milliseconds)
+    fn within(milliseconds: u64) -> Moment {
+        Moment::now() + Duration::from_millis(milliseconds)
     }
 
     #[test]
@@ -307,18 +324,5 @@ mod tests {
         let mut process = start("sleep 60 & echo oops >&2; exit 3");
         assert_eq!(process.receive(within(30_000)), Err(NoLine::Closed));
         assert_eq!(process.cause_of_death(), "ended with exit status: 3 after writing 'oops'");
-    }
-
-    #[test]
-    fn the_portable_pipes_carry_all_three_streams() {
-        let command = shell("read line; echo $line; read line; echo late >&2").command().unwrap();
-        let (mut child, mut pipes) = portable::Pipes::spawn(command).unwrap();
-        assert_eq!(pipes.read(Duration::from_millis(1)), Event::Nothing);
-        pipes.write(b"hello\n");
-        assert_eq!(pipes.read(Duration::from_secs(9)), Event::Output(b"hello\n"));
-        pipes.close_input();
-        assert_eq!(pipes.read(Duration::from_secs(9)), Event::Diagnostics(b"late\n"));
-        assert_eq!(pipes.read(Duration::from_secs(9)), Event::Closed);
-        assert!(child.wait().unwrap().success());
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use tempfile::NamedTempFile;
@@ -14,7 +14,7 @@ use crate::protocol::{Command, Dialect, Go, Reply};
 use crate::tools::entrant::Description;
 use crate::tools::halt::Halt;
 use crate::tools::import::Game;
-use crate::tools::process::{NoLine, Process, Program, excerpt};
+use crate::tools::process::{Moment, NoLine, Process, Program, excerpt};
 use crate::tools::records::{Ruleset, play_and_spell};
 use crate::tools::wire;
 
@@ -115,7 +115,7 @@ impl Running {
 
     fn exchange(&mut self, commands: impl IntoIterator<Item = Command>, awaited: &Reply) -> Result<()> {
         self.process.send(&wire::lines(commands));
-        let deadline = Instant::now() + TIME_TO_GET_READY;
+        let deadline = Moment::now() + TIME_TO_GET_READY;
         loop {
             match wire::hear(&self.process.receive(deadline).map_err(|why| self.failure(why))?) {
                 reply if reply == *awaited => return Ok(()),
@@ -169,16 +169,16 @@ impl Running {
         let time = question.go.movetime.or(question.go.times[position.seat()]);
         let time =
             time.or(question.go.nodes.map(|nodes| nodes.saturating_mul(MOST_MILLISECONDS_PER_NODE))).unwrap_or(0);
-        let mut deadline = Instant::now() + Duration::from_millis(time.max(0) as u64) + GRACE;
+        let mut deadline = Moment::now() + Duration::from_millis(time.max(0) as u64) + GRACE;
         self.process.send(&wire::lines([Command::Go(Box::new(question.go.clone()))]));
         let (mut analysis, mut is_news, mut stopped) = (Analysis::default(), false, false);
         loop {
-            if !stopped && (listener.is_gone() || Instant::now() > deadline) {
+            if !stopped && (listener.is_gone() || Moment::now() > deadline) {
                 self.process.send(&wire::lines([Command::Stop]));
-                (stopped, deadline) = (true, Instant::now() + GRACE);
+                (stopped, deadline) = (true, Moment::now() + GRACE);
             }
-            ensure!(!stopped || Instant::now() < deadline, self.failure(NoLine::Late));
-            match self.process.receive(Instant::now() + PULSE).map(|line| wire::hear(&line)) {
+            ensure!(!stopped || Moment::now() < deadline, self.failure(NoLine::Late));
+            match self.process.receive(Moment::now() + PULSE).map(|line| wire::hear(&line)) {
                 Ok(Reply::Info(info)) => {
                     analysis.note(*info);
                     is_news = true;

@@ -1,6 +1,5 @@
 //! A shard's results as lines of JSON: a header that names the job, and then a line for each result.
 
-use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Inputs;
+use super::{Fingerprints, Inputs};
 use crate::tools::difference::difference;
 use crate::tools::warn;
 
@@ -35,7 +34,7 @@ pub(super) struct Header {
     #[serde(rename = "plyforge-shard")]
     version: u32,
     command: String,
-    inputs: BTreeMap<String, String>,
+    inputs: Fingerprints,
     recipe: Value,
 }
 
@@ -47,7 +46,11 @@ impl Header {
     /// How a stored header differs from this one, in words.
     pub fn difference(&self, stored: &Self) -> Option<String> {
         let shapes = |header: &Self| [json!({ "command": header.command }), header.recipe.clone()];
-        let differs = |name: &&String| self.inputs.get(*name) != stored.inputs.get(*name);
+        let differs = |name: &&String| match (self.inputs.get(*name), stored.inputs.get(*name)) {
+            // The shorter fingerprints of 0.1.0 say nothing about a file, but show that the build is another.
+            (Some(own), Some(stored)) if own.len() != stored.len() => !name.starts_with("the file "),
+            (own, stored) => own != stored,
+        };
         let input = self.inputs.keys().chain(stored.inputs.keys()).find(differs).map(|name| format!("{name} differs"));
         let shape = shapes(stored).iter().zip(&shapes(self)).find_map(|(old, new)| difference("", old, new));
         if self.inputs.keys().eq(stored.inputs.keys()) && self.command == stored.command {

@@ -1,17 +1,17 @@
 //! The programs and files on which a job's games depend.
 
 use std::collections::BTreeMap;
-use std::env::consts::EXE_SUFFIX;
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
+use twox_hash::XxHash3_128;
 
-use crate::game::mix;
 use crate::tools::entrant::Entrant;
 use crate::tools::records::Ruleset;
+use crate::tools::words;
 
 /// How another machine finds an input.
 #[derive(Clone, Copy, Serialize)]
@@ -24,6 +24,9 @@ enum Kind {
     /// A program on the search path.
     Program,
     File,
+    /// A file that counts because it lies in a folder of tables.
+    #[serde(rename = "file")]
+    TableFile,
     /// An engine's working folder, which only has to exist.
     Folder,
 }
@@ -35,8 +38,11 @@ struct Input {
     path: PathBuf,
 }
 
+/// By the names of [`Inputs`].
+pub(crate) type Fingerprints = BTreeMap<String, String>;
+
 /// By names that are the same on every machine.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct Inputs(BTreeMap<String, Input>);
 
 impl Inputs {
@@ -49,7 +55,11 @@ impl Inputs {
     }
 
     pub fn add_file(&mut self, path: &Path) {
-        self.0.insert(format!("the file {}", path.display()), Input { kind: Kind::File, path: path.to_owned() });
+        self.add_as(Kind::File, path);
+    }
+
+    fn add_as(&mut self, kind: Kind, path: &Path) {
+        self.0.insert(format!("the file {}", path.display()), Input { kind, path: path.to_owned() });
     }
 
     /// Any option or argument of a foreign engine may name a file, so each that does counts.
@@ -59,15 +69,12 @@ impl Inputs {
             self.0
                 .insert(format!("the folder {}", folder.display()), Input { kind: Kind::Folder, path: folder.clone() });
         }
-        let is_bare = program.cmd.parent() == Some(Path::new(""));
-        let nearby = [folder.join(&program.cmd), program.cmd.clone()].into_iter().find(|path| path.is_file());
-        let nearby = nearby.filter(|_| !is_bare || program.dir.is_some());
-        let path = nearby.clone().or_else(|| on_search_path(&program.cmd).filter(|_| is_bare));
+        let path = program.file();
         let path =
             path.with_context(|| format!("{} cannot start: there is no {}", entrant.name, program.cmd.display()))?;
         if entrant.is_own {
             self.0.insert("the build of the engine".into(), Input { kind: Kind::Engine, path });
-        } else if nearby.is_some() {
+        } else if program.nearby().is_some() {
             self.add_file(&path);
         } else {
             self.0.insert(format!("the program {}", program.cmd.display()), Input { kind: Kind::Program, path });
@@ -82,8 +89,8 @@ impl Inputs {
     }
 
     /// The files in the words of a player, such as `option.EvalFile=weights.txt`.
-    pub fn add_player(&mut self, words: &str) -> Result<()> {
-        for word in shlex::split(words).unwrap_or_default() {
+    pub fn add_player(&mut self, text: &str) -> Result<()> {
+        for word in words::split(text)? {
             if let Some((key, value)) = word.split_once('=')
                 && let Some(name) = key.to_ascii_lowercase().strip_prefix("option.")
             {
@@ -97,7 +104,10 @@ impl Inputs {
         let path = folder.join(value.trim().trim_matches('"'));
         if name.eq_ignore_ascii_case("TablePath") && path != folder && path.is_dir() {
             for entry in fs::read_dir(&path).with_context(|| format!("cannot read {}", path.display()))? {
-                self.add_if_file(&entry?.path());
+                let path = entry?.path();
+                if path.is_file() {
+                    self.add_as(Kind::TableFile, &path);
+                }
             }
         }
         self.add_if_file(&path);
@@ -111,33 +121,31 @@ impl Inputs {
     }
 
     /// A version number or a benchmark would miss a change that shows in few positions, so every byte counts.
-    pub(super) fn fingerprints(&self) -> Result<BTreeMap<String, String>> {
+    pub fn fingerprints(&self) -> Result<Fingerprints> {
         let files = self.0.iter().filter(|(_, input)| !matches!(input.kind, Kind::Folder));
         let entry = |(name, Input { path, .. }): (&String, &Input)| {
-            let hash = fingerprint(path).with_context(|| format!("cannot share {}", path.display()))?;
-            Ok((name.clone(), format!("{hash:016x}")))
+            let hash = fingerprint(path).with_context(|| format!("cannot read {}", path.display()))?;
+            Ok((name.clone(), format!("{hash:032x}")))
         };
         files.map(entry).collect()
     }
-}
 
-fn on_search_path(name: &Path) -> Option<PathBuf> {
-    let names = [name.to_owned(), format!("{}{EXE_SUFFIX}", name.display()).into()];
-    std::env::split_paths(&std::env::var_os("PATH")?)
-        .flat_map(|folder| names.clone().map(|name| folder.join(name)))
-        .find(|path| path.is_file())
+    /// The name of an input that is not what it was. A file that is new since then can only be one that an engine
+    /// writes, such as its log, unless it is a table.
+    pub fn changed<'a>(&self, stored: &'a Fingerprints, own: &'a Fingerprints) -> Option<&'a String> {
+        let tables = own.keys().filter(|&name| matches!(self.0[name].kind, Kind::TableFile));
+        stored.keys().chain(tables).find(|&name| stored.get(name) != own.get(name))
+    }
 }
 
 /// Tells files apart that differ by accident. It is no defence against forgery.
-fn fingerprint(path: &Path) -> Result<u64> {
-    const BLOCK_BYTES: usize = 1 << 16;
+fn fingerprint(path: &Path) -> Result<u128> {
     ensure!(path.is_file(), "it is not a file");
-    let (file, mut block) = (File::open(path)?, Vec::with_capacity(BLOCK_BYTES));
-    let mut hash = mix(file.metadata()?.len());
-    while (&file).take(BLOCK_BYTES as u64).read_to_end(&mut block)? > 0 {
-        block.resize(block.len().next_multiple_of(8), 0);
-        hash = block.as_chunks().0.iter().fold(hash, |hash, &word| mix(hash ^ u64::from_le_bytes(word)));
-        block.clear();
+    let (mut file, mut hasher) = (BufReader::with_capacity(1 << 16, File::open(path)?), XxHash3_128::new());
+    while let block @ [_, ..] = file.fill_buf()? {
+        hasher.write(block);
+        let length = block.len();
+        file.consume(length);
     }
-    Ok(hash)
+    Ok(hasher.finish_128())
 }

@@ -159,7 +159,7 @@ impl<T: Serialize + DeserializeOwned + Send + 'static> Merger<T> {
             _ if self.halt.is_raised() => INTERRUPTED.into(),
             (Mode::Listing { .. }, _) => ExitCode::SUCCESS,
             (_, Some(number)) => {
-                let _ = writeln!(io::stderr(), "the job is not finished: the next shard starts at {number}");
+                let _ = writeln!(terminal::stderr(), "the job is not finished: the next shard starts at {number}");
                 INCOMPLETE.into()
             }
             (_, None) => status,

@@ -21,7 +21,7 @@ use serde::Serialize;
 use crate::tools::halt::INTERRUPTED;
 use crate::tools::warn;
 pub(crate) use format::Job;
-pub(crate) use inputs::Inputs;
+pub(crate) use inputs::{Fingerprints, Inputs};
 pub(crate) use merger::{Merger, Wanted};
 
 /// Reads a match's results, and compares each header with the one before.

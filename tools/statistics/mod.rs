@@ -3,10 +3,12 @@
 //! The games of one rotation share an opening, so they are not independent. A sample is therefore
 //! a whole rotation, which with two seats is the usual pair of games.
 
+mod ratings;
 mod sprt;
 
 use std::collections::BTreeMap;
 
+pub(crate) use ratings::Meetings;
 pub(crate) use sprt::{Model, Sprt, Verdict};
 
 /// The points that one game hands out. Up to four seats can share them, and an engine's part can
@@ -63,30 +65,34 @@ impl Samples {
 
     /// The mean share of the points. Equal engines get one in `seats`.
     pub fn share(&self) -> Estimate {
-        let (bins, count) = self.distribution();
-        let (value, deviation) = mean_and_deviation(&bins);
-        Estimate { value, error: CONFIDENCE * deviation / count.sqrt() }
+        let (bins, weight) = self.distribution();
+        let points: f64 = self.counts.iter().map(|(&points, &count)| f64::from(points) * count as f64).sum();
+        let count: f64 = self.counts.values().map(|&count| count as f64).sum();
+        let value = points / (count * f64::from(self.seats * GAME_POINTS));
+        Estimate { value, error: CONFIDENCE * mean_and_deviation(&bins).1 / weight.sqrt() }
     }
 
-    /// The 95% interval of the share. A clean sweep has no spread to go by, so it gets the exact binomial bound.
+    /// The 95% interval of the share. Samples that are all alike, as in a clean sweep, have no spread to go by. They
+    /// get the exact binomial bound on how often another result may come.
     pub fn share_interval(&self) -> [f64; 2] {
         let (Estimate { value, error }, count) = (self.share(), self.count());
-        let least_for_a_sweep = 0.025_f64.powf(1.0 / count as f64);
-        if self.counts[&(self.seats * GAME_POINTS)] == count {
-            [least_for_a_sweep, 1.0]
-        } else if self.counts[&0] == count {
-            [0.0, 1.0 - least_for_a_sweep]
+        if self.counts.values().any(|&alike| alike == count) {
+            let usual = 0.025_f64.powf(1.0 / count as f64);
+            [value * usual, 1.0 - (1.0 - value) * usual]
         } else {
             [(value - error).max(0.0), (value + error).min(1.0)]
         }
     }
 
-    /// The error is infinite when the share's interval reaches none or all of the points.
+    /// Infinite for none or all of the points.
+    pub fn elo_of(&self, share: f64) -> f64 {
+        400.0 * (f64::from(self.seats - 1) / (1.0 / share.clamp(0.0, 1.0) - 1.0)).log10()
+    }
+
+    /// By the spread alone. Neither number need be finite.
     pub fn elo(&self) -> Estimate {
-        let opponents = f64::from(self.seats - 1);
-        let elo = |share: f64| 400.0 * (opponents / (1.0 / share.clamp(0.0, 1.0) - 1.0)).log10();
         let Estimate { value, error } = self.share();
-        Estimate { value: elo(value), error: (elo(value + error) - elo(value - error)) / 2.0 }
+        Estimate { value: self.elo_of(value), error: (self.elo_of(value + error) - self.elo_of(value - error)) / 2.0 }
     }
 
     /// The observed frequencies, and the number of samples behind them.
@@ -132,9 +138,9 @@ mod tests {
     }
 
     #[test]
-    fn a_clean_sweep_has_no_upper_bound() {
-        let elo = Samples::from_pairs([0, 0, 0, 0, 10]).elo();
-        assert!(elo.value > 1000.0 && elo.value.is_finite() && elo.error.is_infinite(), "{elo:?}");
+    fn three_even_pairs_prove_little() {
+        let [low, high] = Samples::from_pairs([0, 0, 3, 0, 0]).share_interval();
+        assert!((low - 0.1462).abs() < 1e-4 && (high - 0.8538).abs() < 1e-4, "{low} {high}");
     }
 
     #[test]

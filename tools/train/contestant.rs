@@ -12,6 +12,7 @@ use crate::game::{mix, quoted};
 use crate::search::{Limits, Searcher, Settings};
 use crate::tools::limit::Limit;
 use crate::tools::records::Ruleset;
+use crate::tools::words;
 
 /// The limit of a player that has none of its own.
 const USUAL_NODES: u64 = 2000;
@@ -33,7 +34,7 @@ pub(super) fn plain_options(rules: &Ruleset) -> Options {
 /// Reads words such as `option.Level=easy nodes=500`.
 pub(super) fn read_words(text: &str, registry: &Registry, rules: &Ruleset) -> Result<(Options, Limits)> {
     let (mut options, mut limits) = (plain_options(rules), Limits::default());
-    for word in shlex::split(text).context("a quote is not closed")? {
+    for word in words::split(text)? {
         read_word(&word, registry, &mut options, &mut limits).with_context(|| format!("in {}", quoted(&word)))?;
     }
     Ok((options, limits))

@@ -7,29 +7,44 @@ use clap::{ArgMatches, Command, Parser};
 
 use super::system;
 
-/// Standard output, with errors that say so.
-pub(crate) struct Output(io::Stdout);
+/// A standard stream, with errors that name it.
+///
+/// Names and files come from anyone, so the characters that drive a terminal are spelt out. The spelling is JSON's,
+/// which leaves printed JSON meaning the same.
+pub(crate) struct Output<Stream>(Stream, &'static str);
 
-pub(crate) fn stdout() -> Output {
-    Output(io::stdout())
+pub(crate) fn stdout() -> Output<io::Stdout> {
+    Output(io::stdout(), "standard output")
 }
 
-#[expect(clippy::needless_pass_by_value, reason = "it is given to map_err")]
-fn of_output(error: io::Error) -> io::Error {
-    io::Error::new(error.kind(), format!("cannot write to standard output: {error}"))
+pub(crate) fn stderr() -> Output<io::Stderr> {
+    Output(io::stderr(), "standard error")
 }
 
-impl Write for Output {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes).map_err(of_output)
+impl<Stream> Output<Stream> {
+    fn failure(&self, error: &io::Error) -> io::Error {
+        io::Error::new(error.kind(), format!("cannot write to {}: {error}", self.1))
     }
+}
 
-    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.0.write_all(bytes).map_err(of_output)
+impl<Stream: Write> Write for Output<Stream> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut shown = Vec::with_capacity(bytes.len());
+        for chunk in bytes.utf8_chunks() {
+            for character in chunk.valid().chars() {
+                if character.is_control() && !matches!(character, '\n' | '\t') {
+                    write!(shown, "\\u{:04x}", u32::from(character))?;
+                } else {
+                    shown.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
+                }
+            }
+            shown.extend_from_slice(chunk.invalid());
+        }
+        self.0.write_all(&shown).map(|()| bytes.len()).map_err(|error| self.failure(&error))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush().map_err(of_output)
+        self.0.flush().map_err(|error| self.failure(&error))
     }
 }
 
@@ -43,9 +58,12 @@ pub(crate) fn run_command(command: Command, program: impl FnOnce(ArgMatches) -> 
     system::prepare();
     let result = match command.try_get_matches() {
         Ok(matches) => program(matches),
-        Err(usage) if usage.use_stderr() => usage.exit(),
+        Err(usage) if usage.use_stderr() => {
+            let _ = write!(stderr(), "{}", usage.render());
+            return ExitCode::from(usage.exit_code() as u8);
+        }
         // Left to itself, clap reports success for help that could not be written.
-        Err(help) => help.print().map(|()| ExitCode::SUCCESS).map_err(|error| of_output(error).into()),
+        Err(help) => help.print().map(|()| ExitCode::SUCCESS).map_err(|error| stdout().failure(&error).into()),
     };
     result.and_then(|code| Ok(stdout().flush().map(|()| code)?)).unwrap_or_else(|error| {
         complain(&error);
@@ -55,5 +73,5 @@ pub(crate) fn run_command(command: Command, program: impl FnOnce(ArgMatches) -> 
 
 /// Unlike `eprintln!`, this survives a closed standard error.
 pub(super) fn complain(error: &anyhow::Error) {
-    let _ = writeln!(io::stderr(), "error: {error:#}");
+    let _ = writeln!(stderr(), "error: {error:#}");
 }

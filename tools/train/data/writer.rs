@@ -1,18 +1,21 @@
 //! Adds games to a file.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
+use tempfile::TempPath;
 
 use super::coding::{Dictionary, checksum};
 use super::{Header, MAGIC, PlayedGame, Reader, VERSION};
+use crate::files;
 
 pub(crate) struct Writer {
     path: PathBuf,
-    /// Locked for as long as this lives.
     file: File,
+    /// On Windows a lock keeps out readers too, so it is on an empty file beside this one.
+    _lock: Option<(TempPath, File)>,
     dictionary: Dictionary,
 }
 
@@ -24,16 +27,18 @@ impl Writer {
             File::options().write(true).create(true).truncate(false).open(path)
         };
         let file = open().with_context(|| format!("cannot write {}", path.display()))?;
-        // A lock on Windows keeps out readers too, and a resumed run is one.
-        if !cfg!(windows) && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
-            bail!("another program is writing {}", path.display());
-        }
-        Ok(Self::new(path, file))
+        // A pipe or a device has no place beside it.
+        let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else {
+            return Ok(Self::new(path, file));
+        };
+        let beside = real.with_file_name(format!(".{}.plyforge-lock", real.file_name().unwrap_or_default().display()));
+        let lock = files::lock(&beside)?.with_context(|| format!("another program is writing {}", path.display()))?;
+        Ok(Self { _lock: Some((TempPath::try_from_path(beside)?, lock)), ..Self::new(path, file) })
     }
 
     /// `path` is for messages.
     pub fn new(path: &Path, file: File) -> Self {
-        Self { path: path.to_owned(), file, dictionary: Dictionary::default() }
+        Self { path: path.to_owned(), file, _lock: None, dictionary: Dictionary::default() }
     }
 
     pub fn is_empty(&self) -> Result<bool> {

@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use ahash::{AHashSet, RandomState};
 use anyhow::{Context, Result};
 
 use crate::Registry;
@@ -74,6 +75,11 @@ struct Summary {
     forecast_turns: usize,
     wins_by_seat: Vec<u64>,
     draws: u64,
+    /// The first player's.
+    wins: u64,
+    games: u64,
+    /// A hash of each game. One that comes again is counted, but adds to no mean that has an interval.
+    seen: AHashSet<u64>,
     turns: Mean,
     choices: Mean,
     /// The first player's own turns in the games that it won.
@@ -92,6 +98,9 @@ impl Summary {
             forecast_turns,
             wins_by_seat: vec![0; seats],
             draws: 0,
+            wins: 0,
+            games: 0,
+            seen: AHashSet::default(),
             turns: none,
             choices: none,
             turns_to_win: none,
@@ -103,11 +112,15 @@ impl Summary {
 
     fn add(&mut self, game: &PlayedGame, registry: &Registry, rules: &Ruleset) -> Result<()> {
         let seats = self.wins_by_seat.len();
-        let mut turns = vec![0_usize; seats];
+        let (mut turns, own_seat) = (vec![0_usize; seats], (game.number % seats as u64) as usize);
+        let words: Vec<_> = game.plies.iter().map(|ply| &ply.word).collect();
+        let identity = (game.board, self.header.opponent.as_ref().map(|_| own_seat), words);
+        let is_new = self.seen.insert(RandomState::with_seeds(1, 2, 3, 4).hash_one(identity));
+        self.games += 1;
         game.replay(registry, rules, |position, ply| {
             let seat = position.seat();
             self.choices.add(position.legal_moves().len() as f64);
-            if let Some(score) = ply.score.filter(|_| position.is_settled()) {
+            if let Some(score) = ply.score.filter(|_| is_new && position.is_settled()) {
                 if self.scores_and_results.len() < MOST_SCORES {
                     self.scores_and_results.push((score as f32, result_for(game.outcome, seat) as f32));
                 }
@@ -119,12 +132,15 @@ impl Summary {
             }
             turns[seat] += usize::from(position.is_settled());
         })?;
-        self.turns.add(turns.iter().sum::<usize>() as f64);
+        if is_new {
+            self.turns.add(turns.iter().sum::<usize>() as f64);
+        }
         match game.outcome {
             Outcome::Draw => self.draws += 1,
             Outcome::Win(winner) => {
                 self.wins_by_seat[winner] += 1;
-                if winner as u64 == game.number % seats as u64 {
+                self.wins += u64::from(winner == own_seat);
+                if is_new && winner == own_seat {
                     self.turns_to_win.add(turns[winner] as f64);
                 }
             }
@@ -135,15 +151,20 @@ impl Summary {
 
 impl Display for Summary {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let Self { header, draws, turns, choices, turns_to_win, favourite_expects, favourite_wins, .. } = self;
+        let Self {
+            header, games, wins, draws, turns, choices, turns_to_win, favourite_expects, favourite_wins, ..
+        } = self;
         writeln!(formatter, "game: {}\nplayer: {}", header.spec, header.player)?;
         if let Some(opponent) = &header.opponent {
-            let (wins, losses) = (turns_to_win.count, turns.count - turns_to_win.count - draws);
+            let losses = games - wins - draws;
             writeln!(formatter, "opponent: {opponent}\nplayer's wins, draws and losses: {wins} {draws} {losses}")?;
             writeln!(formatter, "player's own turns in a win: {turns_to_win:#}")?;
         }
         let wins: Vec<_> = self.wins_by_seat.iter().map(u64::to_string).collect();
-        writeln!(formatter, "games: {}\npositions: {}", turns.count, choices.count)?;
+        writeln!(formatter, "games: {games}\npositions: {}", choices.count)?;
+        if turns.count < *games {
+            writeln!(formatter, "repeated games, which count for no interval: {}", games - turns.count)?;
+        }
         writeln!(formatter, "wins by seat: {}\ndraws: {draws}", wins.join(" "))?;
         writeln!(formatter, "turns a game: {turns:#}\nlegal moves a position: {choices}")?;
         if favourite_wins.count > 0 {
