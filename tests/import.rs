@@ -4,8 +4,8 @@
 
 mod matches_support;
 
-use matches_support::{Run, Scratch};
-use serde_json::json;
+use matches_support::{DATA, Run, Scratch};
+use serde_json::{Value, json};
 
 const SGF: &str = include_str!("data/games/boardspace.sgf");
 /// The same game in the protocol's moves. Black wins it with three rows.
@@ -51,7 +51,7 @@ fn native_is_the_official_notation_or_pgn() {
     let from_fen = convert("position fen T3T/5/2G2/5/T3T t 19 0 moves a1-b2 c1", "--to native").succeeds().output;
     assert_eq!(from_fen, "[FEN \"T3T/5/2G2/5/T3T t 19 0 0\"]\n1... B5142 2. G53\n");
     assert_eq!(moves(from_fen), "a1-b2 c1\n");
-    convert("c3 g7", "--to native --game twistago").fails_with("only YINSH and Bagh-Chal");
+    convert("c3 g7", "--to native --game twistago").fails_with("twistago has no notation of its own");
 }
 
 #[test]
@@ -134,4 +134,97 @@ fn a_file_past_the_limit_is_refused() {
     let scratch = Scratch::new();
     std::fs::File::create(scratch.path("huge")).unwrap().set_len((16 << 20) + 1).unwrap();
     scratch.run("convert huge --to moves").fails_with("larger than 16 MiB");
+}
+
+/// The spec, the start, the moves, the names and the ending, as `data/written.tsv` has them.
+fn summary(record: &Value) -> String {
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    let list = |key: &str, field: &str| {
+        record[key].as_array().unwrap().iter().map(|entry| text(&entry[field])).collect::<Vec<_>>()
+    };
+    let (mut words, names) = (vec![text(&record["spec"])], list("players", "name"));
+    words.extend(record["opening"]["fen"].as_str().map(|fen| format!("from {fen}")));
+    words.extend(list("moves", "move"));
+    words.extend((!names.is_empty()).then(|| format!("[{}]", names.join(", "))));
+    if let Some(ending) = record.get("ending") {
+        words.extend([text(&ending["cause"]), ending["winner"].to_string().replace("null", "draw")]);
+    }
+    words.join(" ")
+}
+
+fn records(run: &Run) -> impl Iterator<Item = Value> {
+    run.output.lines().map(|line| serde_json::from_str(line).unwrap())
+}
+
+#[test]
+fn all_that_is_written_is_used_or_reported_with_its_line() {
+    let mut wrong = Vec::new();
+    for (text, expected) in include_str!("data/written.tsv").lines().skip(1).map(|row| row.split_once('\t').unwrap()) {
+        let run = convert(text.replace("\\n", "\n"), "--to jsonl");
+        let games = records(&run).map(|record| summary(&record)).collect::<Vec<_>>().join(" | ");
+        let is_right = match expected.strip_prefix("error: ") {
+            Some(cause) => run.status == Some(1) && run.errors.contains(cause),
+            None => run.status == Some(0) && games == expected,
+        };
+        if !is_right {
+            wrong.push(format!("{text} gives {games} {}", run.errors));
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn files_as_people_write_them_are_read_whole() {
+    for row in include_str!("data/written/expected.tsv").lines().skip(1) {
+        let [name, refusal, games] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
+        let run = convert(std::fs::read(format!("{DATA}/written/{name}")).unwrap(), "--to jsonl");
+        if refusal == "right" {
+            run.fails_with(", line ");
+            continue;
+        }
+        let given: Vec<Value> = records(&run.succeeds()).filter(|record| record["moves"] != json!([])).collect();
+        let wanted: Vec<Value> = serde_json::from_str(games).unwrap();
+        assert_eq!(given.len(), wanted.len(), "{name}");
+        for (record, wanted) in given.iter().zip(wanted) {
+            let list = |key: &str, field: &str| {
+                record[key].as_array().unwrap().iter().map(|entry| entry[field].as_str().unwrap()).collect::<Vec<_>>()
+            };
+            let facts = json!({
+                "spec": record["spec"], "fen": record["opening"]["fen"], "winner": record["ending"]["winner"],
+                "moves": list("moves", "move").join(" "), "names": list("players", "name"),
+            });
+            for (key, value) in wanted.as_object().unwrap() {
+                assert_eq!(&facts[key], value, "{name}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_rules_of_the_pypi_package_are_named_where_they_differ() {
+    let board = "FEN: GGGGG/GGGGG/GGGG1/GG3/TTT1T g 0 4";
+    let early = convert(format!("{board} 199\nd3-d2 c1-d1"), "--to moves");
+    early.fails_with("the game is over (200 moves without a drop or a capture); the PyPI package baghchal has no such");
+    let drawn = convert(format!("{board} 199\nd3-d2"), "--to native").succeeds();
+    assert!(drawn.errors.contains("does not end a game after 200 moves"), "{drawn:?}");
+
+    // The package's own game, which it ends at a board that comes for the third time.
+    let theirs = include_str!("data/games/pypi-repetition.pgn");
+    let run = convert(theirs, "--to native").succeeds();
+    assert_eq!((&*run.output, &*run.errors), (theirs, ""));
+    assert_eq!(convert(theirs, "--to jsonl").json()["ending"]["cause"], "declared");
+    let ours = convert(theirs.replace("# 1/2-1/2", " resigns"), "--to native").succeeds();
+    assert!(ours.errors.contains("counts repetitions without the side to move"), "{ours:?}");
+    assert_eq!(moves(ours.output), moves(theirs));
+}
+
+#[test]
+fn training_games_are_named_as_what_they_are() {
+    let games = std::fs::read(format!("{DATA}/training/annexation.games")).unwrap();
+    convert(games, "--to moves").fails_with("training games from 'selfplay'");
+}
+
+#[test]
+fn a_long_line_reads_like_short_ones() {
+    assert_eq!(moves(PGN.replace('\n', " ").repeat(300)), BAGHCHAL.repeat(300));
 }

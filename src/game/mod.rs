@@ -6,6 +6,7 @@ mod error;
 mod hints;
 mod notation;
 mod random;
+pub(crate) mod records;
 #[cfg(feature = "tools")]
 pub(crate) mod scene;
 mod spec;

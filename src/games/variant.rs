@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Position, Recorded};
+use crate::game::records::RecordFormats;
 use crate::game::{InputError, ReadFile, Spec};
 use crate::search::Player;
 
@@ -17,6 +18,7 @@ pub(crate) struct Definition {
     pub open: Open,
     /// What `bench` searches: a spec, a FEN or `startpos` with optional `moves ...`, and a depth.
     pub bench: &'static [(&'static str, &'static str, u32)],
+    pub records: RecordFormats,
 }
 
 /// A game with the settings of one spec.

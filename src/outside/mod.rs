@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 pub use rules::{Outcome, Rules, Term};
 
+use crate::game::records::RecordFormats;
 use crate::game::{InputError, ReadFile, Spec, quoted};
 use crate::games::{Definition, Fixed, Variant};
 use adapter::Adapter;
@@ -43,5 +44,5 @@ pub(crate) fn definition<R: Rules>() -> Result<Definition, RulesError> {
     }
     let tried = Adapter::<R>::open(&Spec::named(R::NAME)).and_then(|game| trial::run(&game));
     tried.map_err(RulesError::new::<R>)?;
-    Ok(Definition { name: R::NAME, keys: R::SETTINGS, open: open::<R>, bench: &[] })
+    Ok(Definition { name: R::NAME, keys: R::SETTINGS, open: open::<R>, bench: &[], records: RecordFormats::PLAIN })
 }

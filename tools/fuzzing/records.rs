@@ -20,7 +20,33 @@ pub fn records(bytes: &[u8]) -> Result<()> {
 
 /// SGF, score sheets, OBX and lists of moves. Filler is the page's game, for a text that leaves it open.
 pub fn imports(bytes: &[u8]) -> Result<()> {
-    read_games(&text::decode(bytes), Some(Ruleset::open(&Registry::built_in(), "filler")?))
+    let (text, likely) = (text::decode(bytes), Ruleset::open(&Registry::built_in(), "filler")?);
+    read_games(&text, Some(likely.clone()))?;
+    check_neighbour(&text, likely);
+    Ok(())
+}
+
+/// A text that is read whole must neither change a game below it, nor be changed by it.
+fn check_neighbour(text: &str, likely: Ruleset) {
+    const NEIGHBOUR: &str = "[Event \"Cup\"]\n[Game \"baghchal\"]\n[Goats \"Ann\"]\n\n1. c3 a1-b1 2. a3 0-1\n";
+    let reader = Reader { registry: &Registry::built_in(), required: None, likely: Some(likely) };
+    let read = |text: &str| reader.games(text)?.map(|game| Ok(game?.record)).collect::<Result<Vec<_>>>();
+    let mut expected = read(text).unwrap();
+    // Nothing may follow our own records, and headers without moves are the next game's.
+    if text.contains('{') && text.contains('"') || expected.last().is_none_or(|last| last.moves.is_empty()) {
+        return;
+    }
+    expected.extend(read(NEIGHBOUR).unwrap());
+    let moves = |records: &[GameRecord]| {
+        records.iter().map(|record| record.all_moves().join(" ")).filter(|moves| !moves.is_empty()).collect::<Vec<_>>()
+    };
+    // Joined, a header at the text's end may be ambiguous, and an error is then right.
+    if let Ok(joined) = read(&format!("{text}\n\n{NEIGHBOUR}")) {
+        assert_eq!(moves(&joined), moves(&expected));
+        let [given, wanted] =
+            [&joined, &expected].map(|records| records.last().and_then(|last| last.ending.as_ref()?.winner));
+        assert_eq!(given, wanted);
+    }
 }
 
 /// `book|` and a file of openings, `engine|` and the words of `--engine`, `replies|` and an engine's output, or else
@@ -43,6 +69,9 @@ fn read_games(text: &str, likely: Option<Ruleset>) -> Result<()> {
     let registry = &Registry::built_in();
     let (reader, mut verdict, mut count) = (Reader { registry, required: None, likely }, Ok(()), 0);
     for game in reader.games(text)? {
+        if let Err(error) = &game {
+            assert!(format!("{error:#}").starts_with("line "), "this names no line: {error:#}");
+        }
         verdict = verdict.and(game.and_then(|game| convert(game, registry)));
         count += 1;
     }

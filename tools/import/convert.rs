@@ -6,9 +6,10 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
+use super::native::export;
+use super::{Game, Reader};
 use crate::Registry;
 use crate::protocol::Command;
-use crate::tools::import::{Game, Reader, write_native};
 use crate::tools::warn;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -19,7 +20,7 @@ enum Target {
     Position,
     /// Records, a line a game
     Jsonl,
-    /// The official YINSH notation, or Bagh-Chal PGN
+    /// The notation of the game's own players, where it has one
     Native,
 }
 
@@ -42,7 +43,7 @@ impl ConvertArguments {
         Reader::new(registry, self.game.as_deref())?.each_game(&self.file, |game| {
             games += 1;
             from_fens += usize::from(game.fen.is_some());
-            Ok(output.write_all(self.convert(game)?.as_bytes())?)
+            Ok(output.write_all(self.convert(game, games)?.as_bytes())?)
         })?;
         output.flush()?;
         if self.to == Target::Moves && from_fens > 0 {
@@ -51,7 +52,7 @@ impl ConvertArguments {
         Ok(ExitCode::SUCCESS)
     }
 
-    fn convert(&self, game: Game) -> Result<String> {
+    fn convert(&self, game: Game, number: usize) -> Result<String> {
         Ok(match self.to {
             Target::Moves => game.moves.join(" ") + "\n",
             Target::Position => {
@@ -60,7 +61,11 @@ impl ConvertArguments {
                 format!("{}\n", Command::Position { fen, moves: game.moves })
             }
             Target::Jsonl => game.record.to_line(),
-            Target::Native => write_native(&game)?,
+            Target::Native => {
+                let export = export(&game)?;
+                export.dispute.inspect(|dispute| warn(format_args!("game {number}: {dispute}")));
+                export.text
+            }
         })
     }
 }

@@ -1,14 +1,18 @@
 //! Reads games as people have them, and tells the format by content. `docs/records.md` lists the formats.
+//!
+//! The [`scanner`] turns lines into [`items`], and asks each game for its own formats on the way. [`games`] tries the
+//! rules on them. Whatever looks like a move, a move number, a result or a header is either used, or an error.
 
-mod boardspace;
+mod attempt;
 mod convert;
-mod lists;
+mod ending;
+mod games;
+mod heading;
+mod items;
 mod native;
-mod obx;
+mod numbering;
 mod replay;
-mod sgf;
-mod sheets;
-mod tokens;
+mod scanner;
 
 use std::fs::File;
 use std::io::Read;
@@ -28,16 +32,15 @@ use crate::game::{quoted, text};
 const RECORDS_MEBIBYTES: u64 = 1024;
 /// For every format but our own.
 const TEXT_MEBIBYTES: u64 = 16;
-/// How much of a file's start may be a title above our own records.
-const HEAD_BYTES: usize = 4096;
+/// Enough of a record to hold its first key.
+const LONGEST_OPENING: usize = 256;
+/// How much of a large file's start may be a title above our own records.
+const HEAD_BYTES: u64 = 8192;
 
 /// The end of a file that was still being written.
 #[derive(Debug, thiserror::Error)]
 #[error("line {0}: the last record is cut short, and is left out")]
 struct CutShort(usize);
-
-/// The games of a text in their order. A fault in one need not cost the others.
-type Games<'a> = Box<dyn Iterator<Item = Result<Game>> + 'a>;
 
 pub(crate) struct Reader<'a> {
     pub registry: &'a Registry,
@@ -54,19 +57,19 @@ impl<'a> Reader<'a> {
         Ok(Self { registry, required, likely: None })
     }
 
-    pub fn games(&'a self, text: &'a str) -> Result<Games<'a>> {
-        let games = if let Some(start) = start_of_records(text) {
-            self.records(text, start)
-        } else {
-            check_text_size(text.len() as u64)?;
-            ensure!(!text.contains('\0'), "this is no text file; unpack it first if it is an archive");
-            if sgf::is_sgf(text) {
-                Box::new(sgf::games(text).map(|nodes| boardspace::read(&nodes?, self.registry)))
-            } else {
-                lists::games(text, self)
-            }
-        };
-        Ok(Box::new(games.map(|game| game.and_then(|game| self.check(game)))))
+    /// The games of a text in their order, one at a time. A fault in one need not cost the others.
+    pub fn games(&'a self, text: &'a str) -> Result<impl Iterator<Item = Result<Game>> + 'a> {
+        let start = start_of_records(text).unwrap_or(text.len());
+        check_text(&text[..start], start as u64)?;
+        let mut games = games::Games::new(&text[..start], self).chain(self.records(text, start)).peekable();
+        let position = games.peek().is_none().then(|| self.bare_position(text)).flatten();
+        Ok(games.chain(position.map(Ok)).map(|game| game.and_then(|game| self.check(game))))
+    }
+
+    /// A FEN that nothing but its own game can tell from a title.
+    fn bare_position(&self, text: &str) -> Option<Game> {
+        let rules = self.required.as_ref().or(self.likely.as_ref()).filter(|_| !text.trim().is_empty())?;
+        replay::Replay::new(rules, Some(text)).ok()?.finish(&[], &[]).ok()
     }
 
     /// Visits each game of a file, a match's folder or standard input, and stops at the first fault.
@@ -86,15 +89,15 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn records(&'a self, text: &'a str, start: usize) -> Games<'a> {
+    fn records(&'a self, text: &'a str, start: usize) -> impl Iterator<Item = Result<Game>> + 'a {
         let lines_above = text[..start].matches('\n').count();
         // Text that was copied from a chat or a page may end in a code fence.
-        Box::new(jsonl::split(text[start..].trim_end().trim_end_matches('`')).map(move |(line, json)| {
+        jsonl::split(text[start..].trim_end().trim_end_matches('`')).map(move |(line, json)| {
             let line = line + lines_above;
             ensure!(!json.as_ref().is_err_and(serde_json::Error::is_eof), CutShort(line));
             let record = json.context("this is no game record").and_then(GameRecord::from_json);
             record.and_then(|record| Game::of_record(self.registry, record)).with_context(|| format!("line {line}"))
-        }))
+        })
     }
 
     fn check(&self, game: Game) -> Result<Game> {
@@ -108,20 +111,27 @@ impl<'a> Reader<'a> {
 
 /// Where our own records begin, if the text holds them: at a line that opens a JSON object with a key.
 fn start_of_records(text: &str) -> Option<usize> {
-    let is_filler = |character: char| character.is_whitespace() || character == '[';
-    let opens = |start: &usize| {
-        let mut characters = text[*start..].chars().take(HEAD_BYTES).filter(|&character| !is_filler(character));
-        characters.next() == Some('{') && characters.next() == Some('"')
+    let opens = |&start: &usize| {
+        let rest = text[start..].trim_start_matches([' ', '\t', '\u{FEFF}']);
+        let mut signs = rest.chars().take(LONGEST_OPENING).filter(|&sign| !sign.is_whitespace() && sign != '[');
+        rest.starts_with(['{', '['])
+            && signs.by_ref().take(2).eq(['{', '"'])
+            && signs.skip_while(|&sign| sign != '"').nth(1).is_none_or(|sign| sign == ':')
     };
-    let starts = text.bytes().take(HEAD_BYTES).zip(1..).filter(|&(byte, _)| byte == b'\n').map(|(_, next)| next);
-    std::iter::once(0).chain(starts).find(opens)
+    std::iter::once(0).chain(text.match_indices('\n').map(|(end, _)| end + 1)).find(opens)
 }
 
-fn check_text_size(bytes: u64) -> Result<()> {
+/// Refuses what cannot be games in any format but our records. `bytes` is the size of all of it.
+fn check_text(text: &str, bytes: u64) -> Result<()> {
+    ensure!(
+        !text.starts_with("plyforge-games "),
+        "it holds training games from 'selfplay', which only 'selfplay', 'tune' and 'train' read"
+    );
     ensure!(
         bytes <= TEXT_MEBIBYTES << 20,
         "it is larger than {TEXT_MEBIBYTES} MiB, which only a match's records may be"
     );
+    ensure!(!text.contains('\0'), "this is no text file; unpack it if it is an archive, or save it as UTF-8");
     Ok(())
 }
 
@@ -134,8 +144,9 @@ pub(crate) fn read_file(path: &Path) -> Result<String> {
             return Ok(());
         }
         let mut head = Vec::new();
-        File::open(&path)?.take(2 * HEAD_BYTES as u64).read_to_end(&mut head)?;
-        if start_of_records(&text::decode(&head)).is_some() { Ok(()) } else { check_text_size(size) }
+        File::open(&path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
+        let head = text::decode(&head);
+        if start_of_records(&head).is_some() { Ok(()) } else { check_text(&head, size) }
     };
     check_size().with_context(|| format!("cannot read {}", path.display()))?;
     read_text(&path, RECORDS_MEBIBYTES)

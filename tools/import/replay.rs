@@ -2,10 +2,13 @@
 
 use anyhow::Result;
 
+use super::ending::ending;
+use super::numbering::{Number, Numbering};
 use crate::Registry;
-use crate::game::{InputError, Move, Outcome, Seat, quoted};
+use crate::game::records::{RecordFormats, Verdict};
+use crate::game::{InputError, Move, Seat, quoted, refuse};
 use crate::games::Position;
-use crate::tools::records::{Ending, GameRecord, MoveRecord, Participant, Ruleset, play_and_spell};
+use crate::tools::records::{GameRecord, MoveRecord, Participant, Ruleset, play_and_spell};
 
 /// A record whose every move is legal.
 pub(crate) struct Game {
@@ -37,81 +40,96 @@ impl Game {
     }
 }
 
-/// How a source says that a game ended. Where the rules end it, they go first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Verdict {
-    /// Without a seat, the one to act resigned.
-    Resigned(Option<Seat>),
-    Declared(Outcome),
-}
-
 pub(super) struct Replay {
-    game: Game,
+    pub rules: Ruleset,
+    start: Box<dyn Position>,
+    pub fen: Option<String>,
     pub position: Box<dyn Position>,
+    pub numbering: Numbering,
+    /// In the protocol's spelling.
+    pub moves: Vec<(String, Seat)>,
+    pub last_number: Option<usize>,
 }
 
 impl Replay {
     pub fn new(rules: &Ruleset, fen: Option<&str>) -> Result<Self, InputError> {
-        let (start, fen) = rules.set_up(fen)?;
+        let (start, spelled) = rules.set_up(fen)?;
         // A start that is spelled out is still the start, but a seeded board's FEN says which board it is.
-        let fen = fen.filter(|fen| rules.has_seeded_boards() || *fen != rules.variant.start().fen());
-        let (spec, files) = (rules.spec.to_string(), rules.files.clone());
-        let mut record = GameRecord { version: GameRecord::VERSION, spec, files, ..GameRecord::default() };
-        record.opening.fen.clone_from(&fen);
-        Ok(Self { position: start.clone(), game: Game { record, rules: rules.clone(), start, fen, moves: Vec::new() } })
+        let fen = spelled.filter(|fen| rules.has_seeded_boards() || *fen != rules.variant.start().fen());
+        let (rules, position) = (rules.clone(), start.clone());
+        Ok(Self { rules, start, fen, position, numbering: Numbering::default(), moves: Vec::new(), last_number: None })
     }
 
-    /// `number` is the move's number in its source.
-    pub fn play(&mut self, word: &str, line: usize, number: usize) -> Result<(), InputError> {
-        let moves = self.position.read_word(word).or_else(|error| self.after_unwritten_move(word).ok_or(error));
-        for action in moves.map_err(|error| error.within(format!("line {line}: move {number}, {}", quoted(word))))? {
-            let word = self.position.write_move(action);
-            self.game.moves.push(word.clone());
-            self.game.record.moves.push(MoveRecord {
-                word,
-                seat: Some(self.position.seat() + 1),
-                ..MoveRecord::default()
-            });
-            self.position.play(action);
+    pub fn check_number(&mut self, number: Option<Number>) -> Result<(), InputError> {
+        let Some(number) = number else { return Ok(()) };
+        self.last_number = Some(number.value);
+        self.numbering.check(number, self.position.seats(), self.fen.is_some())
+    }
+
+    /// Plays a word, which may have a number and its seat in front of it.
+    pub fn play(&mut self, word: &str, number: Option<Number>, seat: Option<Seat>) -> Result<(), InputError> {
+        let mut moves = self.position.read_word(word);
+        if moves.is_err()
+            && let Some((forced, rest)) = self.after_unwritten_move(word)
+        {
+            self.apply(forced, false);
+            moves = Ok(rest);
+        }
+        self.check_number(number)?;
+        let place = || format!("move {}, {}", self.last_number.unwrap_or(self.numbering.words + 1), quoted(word));
+        let moves = moves.map_err(|error| self.explain(error).within(place()))?;
+        if let Some(seat) = seat.filter(|&seat| seat != self.position.seat()) {
+            refuse!("{}: it is given to seat {}, but seat {} is to act", place(), seat + 1, self.position.seat() + 1);
+        }
+        self.numbering.words += 1;
+        for action in moves {
+            self.apply(action, true);
         }
         Ok(())
     }
 
+    fn apply(&mut self, action: Move, is_written: bool) {
+        let seat = self.position.seat();
+        self.moves.push((self.position.write_move(action), seat));
+        self.position.play(action);
+        self.numbering.count(seat, self.position.seat(), is_written);
+    }
+
     /// People leave out a pass, and a follow-up about which there is no choice.
-    fn after_unwritten_move(&self, word: &str) -> Option<Vec<Move>> {
+    fn after_unwritten_move(&self, word: &str) -> Option<(Move, Vec<Move>)> {
         let [forced] = self.position.legal_moves()[..] else { return None };
         if self.position.is_settled() && self.position.write_move(forced) != "pass" {
             return None;
         }
-        let mut next = self.position.clone();
-        next.play(forced);
-        Some([vec![forced], next.read_word(word).ok()?].concat())
+        Some((forced, self.position.after(forced).read_word(word).ok()?))
     }
 
-    /// `names` go by seat, and may be empty.
-    pub fn finish(mut self, names: &[String], verdict: Option<Verdict>) -> Game {
+    fn explain(&self, error: InputError) -> InputError {
+        let RecordFormats { disputed_endings, .. } = self.rules.formats;
+        match disputed_endings.iter().find(|(ending, _)| self.position.ending() == Some(ending)) {
+            Some((_, dispute)) => InputError(format!("{error}; {dispute}")),
+            None => error,
+        }
+    }
+
+    /// `names` go by seat, and may be empty. Each verdict has its line.
+    pub fn finish(self, names: &[String], verdicts: &[(usize, Verdict)]) -> Result<Game, InputError> {
+        let Self { rules, start, fen, position, moves, .. } = self;
+        let (spec, files) = (rules.spec.to_string(), rules.files.clone());
+        let mut record = GameRecord { version: GameRecord::VERSION, spec, files, ..GameRecord::default() };
+        record.opening.fen.clone_from(&fen);
         if names.iter().any(|name| !name.is_empty()) {
             let player =
                 |seat| Participant { name: names.get(seat).cloned().unwrap_or_default(), ..Participant::default() };
-            self.game.record.players = (0..self.position.seats()).map(player).collect();
+            record.players = (0..position.seats()).map(player).collect();
         }
-        self.game.record.ending = self.ending(verdict);
-        self.game
-    }
-
-    fn ending(&self, verdict: Option<Verdict>) -> Option<Ending> {
-        let position = &self.position;
-        let winner = |outcome| if let Outcome::Win(seat) = outcome { Some(seat + 1) } else { None };
-        let (winner, cause, offender, reason) = match (position.outcome(), verdict) {
-            (Some(outcome), _) => (winner(outcome), Ending::BY_THE_RULES, None, position.ending()?),
-            (None, Some(Verdict::Declared(outcome))) => (winner(outcome), "declared", None, "as the record says"),
-            (None, Some(Verdict::Resigned(seat))) => {
-                let seat = seat.unwrap_or(position.seat());
-                ((position.seats() == 2).then(|| 2 - seat), "resignation", Some(seat + 1), "resigned")
-            }
-            (None, None) => return None,
+        let played = |(word, seat): &(String, Seat)| MoveRecord {
+            word: word.clone(),
+            seat: Some(seat + 1),
+            ..MoveRecord::default()
         };
-        let (cause, reason) = (cause.to_owned(), reason.to_owned());
-        Some(Ending { winner, cause, offender, reason, scores: position.scores(), ..Ending::default() })
+        record.moves = moves.iter().map(played).collect();
+        record.ending = ending(&*position, verdicts)?;
+        Ok(Game { record, rules, start, fen, moves: moves.into_iter().map(|(word, _)| word).collect() })
     }
 }

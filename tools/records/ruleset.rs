@@ -9,8 +9,9 @@ use anyhow::Result;
 use super::GameRecord;
 use crate::Registry;
 use crate::engine::process::system;
+use crate::game::records::RecordFormats;
 use crate::game::{InputError, Spec, quoted, text};
-use crate::games::{Position, Variant};
+use crate::games::{Definition, Position, Variant};
 
 /// Everything that fixes a game's rules and start, on any machine.
 #[derive(Clone)]
@@ -18,6 +19,7 @@ pub(crate) struct Ruleset {
     pub spec: Spec,
     pub files: BTreeMap<String, String>,
     pub variant: Arc<dyn Variant>,
+    pub formats: RecordFormats,
     keys: &'static [&'static str],
 }
 
@@ -32,7 +34,8 @@ impl Ruleset {
             Ok(text.into_bytes())
         };
         let variant = registry.open(&spec, &read)?;
-        Ok(Self { keys: registry.definition(&spec.name)?.keys, spec, files: files.into_inner(), variant })
+        let Definition { keys, records: formats, .. } = *registry.definition(&spec.name)?;
+        Ok(Self { spec, files: files.into_inner(), variant, formats, keys })
     }
 
     /// Touches no file, since a record may come from anyone.
@@ -46,7 +49,8 @@ impl Ruleset {
             None => Err(InputError(format!("the record lacks the text of {}", quoted(path)))),
         };
         let variant = registry.open(&spec, &read)?;
-        Ok(Self { keys: registry.definition(&spec.name)?.keys, spec, files, variant })
+        let Definition { keys, records: formats, .. } = *registry.definition(&spec.name)?;
+        Ok(Self { spec, files, variant, formats, keys })
     }
 
     /// The position of a FEN or else the start, and that FEN as the engine would write it.
@@ -58,7 +62,12 @@ impl Ruleset {
 
     /// Whether the game has many start positions, chosen by the key `seed`.
     pub fn has_seeded_boards(&self) -> bool {
-        self.keys.contains(&"seed")
+        self.has_key("seed")
+    }
+
+    /// Whether the game's specs may have this key.
+    pub fn has_key(&self, key: &str) -> bool {
+        self.keys.contains(&key)
     }
 
     /// Each key of the spec that names a file, with the file's text.

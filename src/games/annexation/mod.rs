@@ -7,6 +7,7 @@ mod graph;
 mod notation;
 mod patches;
 mod player;
+mod records;
 mod rules;
 #[cfg(feature = "tools")]
 mod scene;
@@ -33,6 +34,7 @@ pub(crate) const ANNEXATION: Definition = Definition {
     name: "annexation",
     keys: KEYS,
     open: |spec, _| Boards::open(Options::ANNEXATION, spec),
+    records: records::FORMATS,
     bench: &[
         ("annexation", "startpos", 19),
         ("annexation:tiling=voronoi,players=4", "startpos", 20),
@@ -44,6 +46,7 @@ pub(crate) const FILLER: Definition = Definition {
     name: "filler",
     keys: KEYS,
     open: |spec, _| Boards::open(Options::FILLER, spec),
+    records: records::FORMATS,
     bench: &[("filler", "startpos", 14), ("filler:capture=forced", "startpos", 60)],
 };
 

@@ -5,6 +5,7 @@ mod geometry;
 mod network;
 mod notation;
 mod player;
+mod records;
 mod rules;
 #[cfg(feature = "tools")]
 mod scene;
@@ -19,6 +20,7 @@ pub(super) const DEFINITION: Definition = Definition {
     name: "baghchal",
     keys: &[],
     open: |_, _| Ok(Fixed::variant(rules::BaghChal)),
+    records: records::FORMATS,
     bench: &[
         ("baghchal", "startpos", 14),
         ("baghchal", "1G1G1/1TTG1/1G1G1/TGGTG/GG3 g 10 0 0", 16),

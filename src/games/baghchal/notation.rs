@@ -2,6 +2,7 @@
 //! both count rows from the top.
 
 use super::geometry::{JUMPS, NEIGHBOURS};
+use super::records::QUIET_ENDING;
 use super::rules::{BaghChal, GOATS_TO_WIN, HERD, State, Step};
 use crate::game::{Game, InputError, Move, Notation, pack_runs, quoted, refuse, unpack_runs};
 use crate::games::Setup;
@@ -105,7 +106,7 @@ impl Notation for BaghChal {
             _ if state.taken >= GOATS_TO_WIN => "five goats taken",
             (false, true) => "the tigers cannot move",
             (false, false) => "the goats cannot move",
-            (true, _) => "200 moves without a drop or a capture",
+            (true, _) => QUIET_ENDING,
         }
     }
 }

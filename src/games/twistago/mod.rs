@@ -23,6 +23,7 @@ mod turn;
 use std::sync::Arc;
 
 use super::{Definition, Fixed, Variant};
+use crate::game::records::RecordFormats;
 use crate::game::{InputError, ReadFile, Spec, quoted};
 use board::Twistago;
 
@@ -30,6 +31,7 @@ pub(super) const DEFINITION: Definition = Definition {
     name: "twistago",
     keys: &["players", "board"],
     open,
+    records: RecordFormats { guesses: &["twistago:players=3", "twistago:players=4"], ..RecordFormats::PLAIN },
     bench: &[
         ("twistago", "startpos", 15),
         ("twistago", "10/7g2/4oo2g1/6g3/3r4o1/1r1o3g2/2rRG5/2o7/1r4g3/rr8 g - g - 65", 14),

@@ -8,6 +8,7 @@ mod network;
 mod notation;
 mod player;
 mod reach;
+mod records;
 mod rules;
 #[cfg(feature = "tools")]
 mod scene;
@@ -21,6 +22,7 @@ pub(super) const DEFINITION: Definition = Definition {
     name: "yinsh",
     keys: &["rows"],
     open: |spec, _| Ok(Fixed::variant(rules::Yinsh { goal: spec.number("rows", 1..=3, 3)? })),
+    records: records::FORMATS,
     bench: &[
         ("yinsh", "3B/B1BWWWW/5B2/9/10/4W4/10/9/8/7/B3 w move w", 12),
         ("yinsh", "B2b/bWwbwww/4Wbww/6BWw/b6Bwb/4WBWww/8Bb/9/8/6b/b2b w move w", 13),
