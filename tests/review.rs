@@ -90,6 +90,9 @@ fn assert_agrees_with_itself(review: &Value) {
         assert!((after - later).abs() < 0.053 || played["after"]["exact"].is_string(), "{played}\n{next}");
         let loss = played["loss"].as_f64().unwrap();
         assert!((loss - (before - after)).abs() < 0.002 || played["points"].is_u64(), "{played}");
+        let least = [[0.1, 0.2, 0.3], [0.067, 0.133, 0.2], [0.05, 0.1, 0.15]][seats - 2];
+        let passed = least.iter().filter(|&&least| loss >= least).count();
+        assert_eq!(played["fault"], json!([null, "inaccuracy", "mistake", "blunder"])[passed], "{played}");
         assert!(played["fault"].is_null() || played["best"][0] != played["move"], "{played}");
     }
 }

@@ -33,9 +33,11 @@ function reviewOf(name, text, nodes = 3000) {
 const drawing = (page) =>
   page.evaluate(() => {
     const pieces = document.querySelector('.board .pieces');
+    const markup = (/** @type {Element | null | undefined} */ parent) =>
+      [...(parent?.children ?? [])].map((child) => new XMLSerializer().serializeToString(child));
     return {
-      pieces: [...(pieces?.children ?? [])].map((piece) => piece.outerHTML).sort(),
-      overlay: pieces?.nextElementSibling?.nextElementSibling?.innerHTML,
+      pieces: markup(pieces).sort(),
+      overlay: markup(pieces?.nextElementSibling?.nextElementSibling),
       scores: [...document.querySelectorAll('.seat .score')].map((score) => score.textContent),
     };
   });

@@ -46,7 +46,7 @@ pub(crate) enum Fault {
 }
 
 impl Fault {
-    /// Each with the least loss that earns it.
+    /// Each with the least loss that earns it in a game for two.
     pub const SCALE: [(Self, f64); 3] = [(Self::Inaccuracy, 0.1), (Self::Mistake, 0.2), (Self::Blunder, 0.3)];
 
     pub fn sign_and_name(self) -> (&'static str, &'static str) {
@@ -76,9 +76,13 @@ impl Judgement {
         let margins = before.margin().zip(after.margin()).filter(|(before, after)| before > after);
         let points = margins.map(|(before, after)| before.abs_diff(after));
         let weight = |points| (Fault::SCALE[0].1 + LOSS_PER_POINT * f64::from(points - 1)).min(LARGEST_LOSS_BY_POINTS);
-        let loss = (before.expected(seats) - after.expected(seats)).max(points.map_or(0.0, weight));
-        let loss = (loss * 1000.0).round() / 1000.0;
-        let fault = Fault::SCALE.into_iter().rfind(|&(_, least)| loss >= least).map(|(fault, _)| fault);
+        // With more seats each has less to lose: an even game for four is worth half of one for two.
+        let stake = 2.0 / seats as f64;
+        let loss = (before.expected(seats) - after.expected(seats)).max(stake * points.map_or(0.0, weight));
+        let rounded = |share: f64| (share * 1000.0).round() / 1000.0;
+        let loss = rounded(loss);
+        let fault =
+            Fault::SCALE.into_iter().rfind(|&(_, least)| loss >= rounded(stake * least)).map(|(fault, _)| fault);
         Self { best, before, after, loss, points, fault }
     }
 
