@@ -55,6 +55,58 @@ fn a_smaller_margin_is_a_loss() {
     assert!(text.contains("win by 22") && text.contains("inaccuracy, loses 4 points; better: blue"), "{text}");
 }
 
+/// The verdict on the first of two moves, c3, from an engine that gives these answers: for all moves, for c3 alone, for
+/// the other moves, and in the next position. Each is a move and its score.
+#[cfg(unix)]
+fn verdict_on_c3(game: &str, answers: [&str; 4]) -> Value {
+    const SCRIPT: &str = r#"
+        answer() { echo "info depth 1 score ${1#* } pv ${1%% *}"; echo "bestmove ${1%% *}"; }
+        while read -r line; do case "$line" in
+            ugi) echo ugiok ;;
+            isready) echo readyok ;;
+            position*) position=$line ;;
+            go*) case "$position, $line" in
+                *c3,*) answer "$4" ;;
+                *searchmoves\ c3*) answer "$2" ;;
+                *searchmoves*) answer "$3" ;;
+                *) answer "$1" ;;
+            esac ;;
+        esac; done"#;
+    let scratch = Scratch::new();
+    scratch.write("game", game);
+    scratch.write("engine.sh", format!("set -- '{}'\n{SCRIPT}", answers.join("' '")));
+    scratch.run("analyze game --json --engine 'cmd=sh arg=engine.sh'").succeeds().json()["moves"][0].take()
+}
+
+#[cfg(unix)]
+#[test]
+fn a_verdict_follows_what_was_found_for_the_next_position() {
+    let (two, three) = ("Game: baghchal\nc3 a5-b4", "Game: twistago:players=3\nc3 c7");
+    for (game, answers, best, loss, fault) in [
+        // The next position is won, though the move's own search does not see it.
+        (two, ["c1 cp 200", "c3 cp 0", "", "a5-b4 cp -900"], "c3", 0.0, None),
+        // It is lost, though the engine would have played the move itself.
+        (two, ["c3 cp 10", "", "c1 cp 0", "a5-b4 mate 5"], "c1", 0.5, Some("blunder")),
+        (two, ["c3 cp 10", "", "c1 cp 0", "a5-b4 cp 191"], "c1", 0.2, Some("mistake")),
+        // A lean with the turn is no loss.
+        (two, ["c3 cp 15", "", "", "a5-b4 cp 15"], "c3", 0.0, None),
+        (three, ["c3 cp -110", "", "b2 cp -120", "c7 cp 0 shares 100 500 400"], "b2", 0.184, Some("mistake")),
+        (three, ["b2 cp -120", "c3 cp -400", "", "c7 cp -400 shares 800 91 109"], "c3", 0.0, None),
+        // A draw is worth a third.
+        (
+            three,
+            ["b2 cp 0", "c3 cp -120 exact draw", "", "c7 cp -120 shares 333 334 333"],
+            "b2",
+            0.167,
+            Some("mistake"),
+        ),
+    ] {
+        let verdict = verdict_on_c3(game, answers);
+        let found = (verdict["best"][0].as_str(), verdict["loss"].as_f64(), verdict["fault"].as_str());
+        assert_eq!(found, (Some(best), Some(loss), fault), "{answers:?}: {verdict}");
+    }
+}
+
 /// The reviews of games between the engine and a random mover.
 fn reviews_of_a_random_mover(spec: &str, games: usize) -> Vec<Value> {
     let scratch = Scratch::new();
