@@ -1,6 +1,6 @@
 //! Puts a text's games together, one at a time. The rules tell which game it is, and where one ends if nothing else does.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
@@ -85,12 +85,11 @@ impl<'a> Games<'a> {
             match &item.kind {
                 ItemKind::Header(detail) if !heading.add(item.line, detail) => break,
                 ItemKind::Header(Detail::Spec(spec, true)) if self.reader.required.is_none() => {
+                    let known = self.usual.iter().find(|rules| rules.spec == *spec).cloned();
                     let lasting =
-                        Ruleset::with_files(self.reader.registry, spec.clone(), std::collections::BTreeMap::new());
-                    self.usual = lasting
-                        .into_iter()
-                        .chain(usual_rules(self.reader).into_iter().filter(|rules| rules.spec.name != spec.name))
-                        .collect();
+                        known.or_else(|| Ruleset::with_files(self.reader.registry, spec.clone(), BTreeMap::new()).ok());
+                    self.usual.retain(|rules| rules.spec.name != spec.name);
+                    self.usual.splice(..0, lasting);
                 }
                 ItemKind::Header(_) | ItemKind::Result(_, Wording::Aside) => {}
                 ItemKind::Result(_, Wording::Tag | Wording::Field) if heading.has_result => break,
@@ -158,11 +157,7 @@ impl<'a> Games<'a> {
     fn replay(&mut self, line: usize, mut transcript: Transcript) -> Result<Game> {
         let open = || {
             Replay::new(
-                &Ruleset::with_files(
-                    self.reader.registry,
-                    transcript.spec.parse()?,
-                    std::collections::BTreeMap::new(),
-                )?,
+                &Ruleset::with_files(self.reader.registry, transcript.spec.parse()?, BTreeMap::new())?,
                 transcript.fen.as_deref(),
             )
             .map_err(anyhow::Error::from)

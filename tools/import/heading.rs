@@ -67,7 +67,14 @@ impl Heading {
             // A bare name leaves the settings to `--game`.
             (Some((_, spec)), Some(required)) if *spec == Spec::named(&required.spec.name) => vec![required.clone()],
             (Some((line, spec)), _) => vec![open(spec).with_context(|| format!("line {line}"))?],
-            (None, _) => usual.to_vec(),
+            // A FEN leaves the settings open, and may fit no board but the likely game's own.
+            (None, _) => {
+                let likely = reader
+                    .likely
+                    .iter()
+                    .filter(|likely| self.fen.is_some() && usual.iter().all(|rules| rules.spec != likely.spec));
+                likely.chain(usual).cloned().collect()
+            }
         };
         let line = self.line.unwrap_or(1);
         for (key, value) in &self.settings {

@@ -7,6 +7,7 @@ pub(super) const FORMATS: RecordFormats = RecordFormats { read: Some(rows), ..Re
 
 /// No board has fewer rows or columns.
 const SHORTEST_SIDE: usize = 3;
+const LONGEST_FIELDS: usize = 64;
 const PHONE_SIZE: (usize, usize) = (8, 7);
 
 fn rows(line: &str, text: &str) -> Option<Passage> {
@@ -39,7 +40,7 @@ fn rows(line: &str, text: &str) -> Option<Passage> {
     }
     let last = rows[rows.len() - 1];
     // The seat to act and the idle moves stand on the last row's line, or alone on the next.
-    let after = &text[end(last)..];
+    let after = (0..=LONGEST_FIELDS).rev().find_map(|length| text[end(last)..].get(..length))?;
     let is_count = |word: &&str| word.bytes().all(|byte| byte.is_ascii_digit());
     let mut lines = after.split('\n').take(2).enumerate().filter(|(_, line)| !line.trim().is_empty());
     let fields = lines.find(|&(index, line)| index == 0 || line.split_whitespace().all(|word| is_count(&word)));

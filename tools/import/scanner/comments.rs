@@ -55,7 +55,9 @@ pub(super) fn without_comments(line: &str, text: &str, lexicon: &Lexicon) -> Res
                     is_prose = true;
                     None
                 }
-                None => Some(closing(&text[index..]).or_else(|| rest.find(')').map(|end| end + 2)).ok_or('(')?),
+                // In `(nice :)` the face closes the bracket too.
+                None if rest.contains(":)") || rest.contains(":-)") => rest.find(')').map(|end| end + 2),
+                None => Some(closing(&text[index..]).ok_or('(')?),
             },
             _ => None,
         };

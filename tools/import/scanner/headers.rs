@@ -113,7 +113,7 @@ pub(super) fn cells<'a>(line: &'a str, lexicon: &Lexicon) -> Option<Header<'a>> 
     (matches!(header.key, Some(Key::Name(..))) && is_name(tokens(value))).then_some(header)
 }
 
-/// The game that a header's value names: `yinsh:rows=1`, `yinsh rows=1`, `Bagh-Chal`. None if it is only a title.
+/// The game that a header's value names: a spec, also with spaces and hyphens in it, or an alias. None if it is only a title.
 pub(super) fn spec(value: &str, registry: &Registry) -> Result<Option<Spec>, InputError> {
     let value = plain_text(value);
     let value = value.split(" #").next().unwrap_or_default().trim();

@@ -67,7 +67,7 @@ impl Scanner<'_> {
         match tokens {
             [Token::Unfinished] => return Some(0),
             [Token::Word(word)] if self.under_way && self.gap == Gap::Line => {
-                let is_slip = lexicon.expects_plain_moves
+                let is_slip = (lexicon.expects_plain_moves && self.last_number == 0)
                     || (!has_syllable(word) && word.contains(char::is_numeric) && word.contains(char::is_alphabetic));
                 return (moves > 0 || (is_slip && word != "moves")).then_some(0);
             }

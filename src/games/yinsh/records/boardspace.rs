@@ -127,7 +127,7 @@ impl Sitting {
             }
             _ if text.contains('[') => return unknown(),
             ["done"] if self.verdict.is_some() || matches!(self.hand, Hand::Empty) => {
-                self.is_over = self.verdict.is_some()
+                self.is_over = self.verdict.is_some();
             }
             ["done"] if self.holder.0 != player => return Err(format!("P{player} ends a move of the other player")),
             ["done"] if self.hand.word().is_none() => return Err("the move before this is only half made".into()),

@@ -52,11 +52,12 @@ impl<'a> Cursor<'a> {
             self.advance(self.rest.find(|character| !is_space(character))?);
             let line = self.line;
             let before = self.advance(self.rest.find(['(', ')', '['])?).trim_end_matches(is_space);
-            if !before.is_empty() {
-                name = before;
-                if before.contains(|character| is_space(character) || character == ']') || !self.rest.starts_with('[') {
-                    self.fault.get_or_insert_with(|| (line, format!("{} is no property of SGF", quoted(before))));
-                }
+            let last = before.rsplit(is_space).next().filter(|last| !last.is_empty() && self.rest.starts_with('['));
+            name = last.unwrap_or(name);
+            // A remark may stand between properties, but not the remains of one.
+            let stray = &before[..before.len() - last.map_or(0, str::len)];
+            if before.contains(']') || stray.split(is_space).any(|word| matches!(word, "P0" | "P1")) {
+                self.fault.get_or_insert_with(|| (line, format!("{} is no property of SGF", quoted(before))));
             }
             match self.advance(1) {
                 "(" => depth += 1,
