@@ -53,8 +53,14 @@ impl<'a> Scanner<'a> {
     /// `White: e4` is a move among others of its kind, and else a player with an odd name.
     fn is_labelled_move(&self, piece: &str) -> bool {
         let goes_on = self.under_way && (self.was_labelled || self.gap <= Gap::Line);
-        self.has_labelled_move(piece)
-            && (goes_on || self.number.is_some() || self.next_lines().take(2).all(|line| self.has_labelled_move(line)))
+        let starts_moves = |line| {
+            tokens(line).first().is_some_and(|first| matches!(first, Token::Number(_)) || self.lexicon.is_move(first))
+        };
+        let is_first_of_several = || {
+            let mut lines = self.next_lines();
+            lines.next().is_some_and(|line| self.has_labelled_move(line)) && !lines.next().is_some_and(starts_moves)
+        };
+        self.has_labelled_move(piece) && (goes_on || self.number.is_some() || is_first_of_several())
     }
 
     fn name_game(&mut self, value: &str, lasts: bool) {
