@@ -36,6 +36,10 @@ fn check_neighbour(text: &str, likely: Ruleset) {
     if text.contains('{') && text.contains('"') || expected.last().is_none_or(|last| last.moves.is_empty()) {
         return;
     }
+    // Whether a lone `red` is a move or a title does depend on the rest of the text.
+    if expected.iter().flat_map(GameRecord::all_moves).any(|word| !word.contains(char::is_numeric)) {
+        return;
+    }
     expected.extend(read(NEIGHBOUR).unwrap());
     let moves = |records: &[GameRecord]| {
         records.iter().map(|record| record.all_moves().join(" ")).filter(|moves| !moves.is_empty()).collect::<Vec<_>>()

@@ -2,7 +2,7 @@
 
 use super::Scanner;
 use super::lexicon::Lexicon;
-use super::tokens::{Token, has_coordinates, has_syllable};
+use super::tokens::{Token, has_coordinates, has_syllable, tokens};
 use crate::game::InputError;
 use crate::game::records::Verdict;
 use crate::tools::import::items::{Gap, ItemKind, Wording};
@@ -12,12 +12,8 @@ const AGAINST: [&str; 5] = ["vs", "v", "versus", "gegen", "contre"];
 
 impl Scanner<'_> {
     pub(super) fn read_line(&mut self, tokens: &[Token], line: &str) {
-        let words = || tokens.iter().filter(|token| matches!(token, Token::Word(_)));
-        if (!self.under_way || self.gap > Gap::Remark)
-            && words().count() > 2
-            && words().all(|word| self.lexicon.is_plain_move(word))
-        {
-            self.lexicon.expects_plain_moves = true;
+        if !self.lexicon.expects_plain_moves && (!self.under_way || self.gap > Gap::Remark) {
+            self.lexicon.expects_plain_moves = self.starts_plain_moves(tokens);
         }
         if let [Token::Number(number)] = tokens {
             // A number on a line of its own may belong to the move on the next.
@@ -46,6 +42,18 @@ impl Scanner<'_> {
         } else if !tokens.is_empty() {
             self.remark(tokens, line);
         }
+    }
+
+    /// Whether this line and the next ones hold three plain moves and no other word, which no title does.
+    fn starts_plain_moves(&self, line: &[Token]) -> bool {
+        let count = |line: &[Token]| {
+            let mut words = line.iter().filter(|token| matches!(token, Token::Word(_)));
+            words
+                .try_fold(0, |count, word| self.lexicon.is_plain_move(word).then_some(count + 1))
+                .filter(|&count| count > 0)
+        };
+        count(line)
+            .is_some_and(|first| first + self.next_lines().map_while(|next| count(&tokens(next))).sum::<usize>() > 2)
     }
 
     /// Where the moves begin, if it is a line of moves. Within a game the doubt goes to the moves, so that a slip of
