@@ -8,7 +8,7 @@ use super::job::{Job, Output, Search, Work};
 use super::{Host, Options, Registry, describe};
 use crate::game::{InputError, refuse};
 use crate::games::{Position, Variant};
-use crate::protocol::{Command, Dialect, Reply};
+use crate::protocol::{Command, Dialect, Peer, Reply};
 use crate::search::{Clock, Memory, Signals, perft};
 
 /// An engine that runs inside your program. It needs no standard input, and with one search thread it starts none.
@@ -32,6 +32,7 @@ pub struct Engine {
     position: Box<dyn Position>,
     memory: Arc<Mutex<Memory>>,
     signals: Arc<Signals>,
+    peer: Peer,
 }
 
 /// Ends the search that an [`Engine`] is running, from its callback or from another thread.
@@ -87,14 +88,18 @@ impl Engine {
         let variant = registry.open_default(&options.game.name).expect("a game opens with its default settings");
         let memory = Memory::new(options.hash_mebibytes).or_else(|_| Memory::new(1)).expect("out of memory");
         let (position, memory) = (variant.start(), Arc::new(Mutex::new(memory)));
-        Self { registry, host, options, variant, position, memory, signals: Arc::default() }
+        Self { registry, host, options, variant, position, memory, signals: Arc::default(), peer: Peer::default() }
     }
 
     /// Answers a command, or hands back the long work that it asks for. While that runs, only commands that change
     /// nothing may follow.
     pub(crate) fn handle(&mut self, command: &Command, output: Output) -> Option<Job> {
-        self.try_command(command, output).unwrap_or_else(|error| {
-            output(Reply::error(error));
+        let result = self.try_command(command, output);
+        self.peer.note(command, result.is_ok());
+        result.unwrap_or_else(|error| {
+            let sequel =
+                if self.peer.is_astray() { "; the game counts as over until a legal position is set" } else { "" };
+            output(Reply::error(format_args!("{error}{sequel}")));
             None
         })
     }
@@ -110,14 +115,18 @@ impl Engine {
                 self.position = self.variant.start();
             }
             Command::Position { .. } | Command::Moves(_) => self.position = self.position_after(command)?,
+            Command::Go(_) if self.peer.is_astray() => output(Reply::BestMove { best: None, ponder: None }),
             Command::Go(go) => {
-                let search = || Box::new(Search::prepare(go, &self.options, &*self.position, output));
+                let search = || Box::new(Search::prepare(go, &self.options, &self.peer, &*self.position, output));
                 return Ok(Some(self.job(|| Work::Search(search()))));
             }
             Command::Perft(depth) if *depth > perft::MOST_DEPTH => {
                 refuse!("perft counts at most {} moves deep", perft::MOST_DEPTH);
             }
             Command::Perft(depth) => return Ok(Some(self.job(|| Work::Perft(*depth)))),
+            Command::Query(query) if self.peer.is_astray() => {
+                output(Reply::Response(describe::answer_when_astray(*query, &*self.position)));
+            }
             Command::Query(query) => output(Reply::Response(describe::answer(*query, &*self.position))),
             Command::Draw => say(&describe::board(&*self.position)),
             Command::Evaluate => {
@@ -150,7 +159,7 @@ impl Engine {
     fn greet(&self, dialect: Dialect, output: Output) {
         output(Reply::Name(concat!("Plyforge ", env!("CARGO_PKG_VERSION")).to_owned()));
         output(Reply::Author("the Plyforge developers".to_owned()));
-        for (name, kind) in Options::declarations(&self.registry, &self.host) {
+        for (name, kind) in self.options.declarations(dialect, &self.registry, &self.host) {
             output(Reply::Option { name: name.to_owned(), description: kind.to_string() });
         }
         output(Reply::Greeted(dialect));

@@ -16,7 +16,7 @@ position startpos [moves M...] set the start position, and play moves from it
 position fen F [moves M...]    set any position, and play moves from it
 moves M...                     play on from the current position
 go [LIMITS]                    search: movetime MS, depth D, nodes N, p1time MS, p1inc MS (to p4), movestogo N,
-                               infinite, ponder, searchmoves M...
+                               mate N, infinite, ponder, searchmoves M...
 go perft N                     count the sequences of N moves
 stop                           end the search and print its best move
 ponderhit                      turn a ponder into a normal search
@@ -41,6 +41,16 @@ pub(super) fn answer(query: Query, position: &dyn Position) -> String {
         }
         Query::Fen => position.fen(),
         Query::Scores => position.scores().iter().map(i32::to_string).collect::<Vec<_>>().join(" "),
+    }
+}
+
+/// For a host that is in a game which we cannot follow. That game has ended without a result.
+pub(super) fn answer_when_astray(query: Query, position: &dyn Position) -> String {
+    match query {
+        Query::GameOver => true.to_string(),
+        Query::Result => "none".to_owned(),
+        Query::Moves => String::new(),
+        _ => answer(query, position),
     }
 }
 

@@ -9,8 +9,10 @@ use parking_lot::Mutex;
 use super::Options;
 use crate::game::{InputError, Move, quoted, refuse};
 use crate::games::Position;
-use crate::protocol::{Go, Info, Reply, Score};
-use crate::search::{Clock, Control, Event, GameClock, Limits, Memory, Report, Request, Settings, Signals, Value};
+use crate::protocol::{Dialect, Go, Info, Peer, Reply, Score};
+use crate::search::{
+    Clock, Control, Event, GameClock, Limits, Line, Memory, Report, Request, Settings, Signals, Value,
+};
 
 pub(crate) type Output<'a> = &'a (dyn Fn(Reply) + Sync);
 
@@ -34,32 +36,36 @@ pub(crate) struct Search {
     /// Only `stop` brings its `bestmove`.
     endless: bool,
     names_ponder_move: bool,
+    dialect: Dialect,
 }
 
 impl Search {
     /// Reports what is wrong with the command or the options, and makes the best of the rest.
-    pub fn prepare(go: &Go, options: &Options, position: &dyn Position, output: Output) -> Self {
+    pub fn prepare(go: &Go, options: &Options, peer: &Peer, position: &dyn Position, output: Output) -> Self {
         let resolved = options.resolve(position);
         let (only, bad_move) = read_search_moves(go, position);
         let (clock, bad_clock) = match read_clock(go, options, position) {
             Ok(clock) => (clock, None),
             Err(fault) => (None, Some(fault)),
         };
+        let moves_in_a_count = if peer.dialect == Dialect::Uci { position.seats() as i64 } else { 1 };
         let mut limits = Limits {
             depth: go.depth.map(|depth| depth.clamp(1, u32::MAX.into()) as u32),
             nodes: go.nodes.filter(|&nodes| nodes > 0).map(|nodes| nodes as u64),
             movetime: go.movetime.map(milliseconds),
             clock,
+            mate: go.mate.map(|count| count.saturating_mul(moves_in_a_count).clamp(1, u32::MAX.into()) as u32),
         };
         let fault = go.fault.clone().or(bad_clock).or(bad_move);
-        let spent = [go.depth, go.nodes].into_iter().flatten().any(|limit| limit <= 0);
+        let spent = [go.depth, go.nodes, go.mate].into_iter().flatten().any(|limit| limit <= 0);
         if spent || (fault.is_some() && limits.is_endless() && !go.infinite) {
             limits.movetime = Some(Duration::ZERO);
         }
         fault.iter().chain(&resolved.misfits).for_each(|fault| output(Reply::error(fault)));
         let limits = resolved.capped(limits);
         let endless = go.infinite || limits.is_endless();
-        Self { settings: resolved.settings, limits, only, endless, names_ponder_move: options.ponder }
+        let names_ponder_move = options.ponder && peer.reads_ponder_moves();
+        Self { settings: resolved.settings, limits, only, endless, names_ponder_move, dialect: peer.dialect }
     }
 }
 
@@ -115,7 +121,9 @@ impl Job {
     fn search(&self, search: &Search, signals: &Signals, output: Output) -> Reply {
         let position = &*self.position;
         let listener = |event: Event| match event {
-            Event::Progress(report) => infos(position, &report).for_each(|info| output(Reply::Info(Box::new(info)))),
+            Event::Progress(report) => {
+                infos(position, &report, search.dialect).for_each(|info| output(Reply::Info(Box::new(info))));
+            }
             Event::Notice(text) => output(Reply::Notice(text.to_owned())),
             Event::Fault(cause) => output(Reply::error(cause)),
         };
@@ -155,12 +163,18 @@ fn attempt<T>(work: impl FnOnce() -> T) -> Result<T, InputError> {
 }
 
 /// One `info` for each line of a report.
-fn infos<'a>(position: &'a dyn Position, report: &'a Report) -> impl Iterator<Item = Info> + 'a {
-    (1..).zip(report.lines).map(|(rank, line)| Info {
+fn infos<'a>(position: &'a dyn Position, report: &'a Report, dialect: Dialect) -> impl Iterator<Item = Info> + 'a {
+    (1..).zip(report.lines).map(move |(rank, line)| Info {
         depth: Some(report.depth.into()),
         selective_depth: Some(report.selective_depth.into()),
         rank: Some(rank),
-        score: Some(line.value.and_then(Value::mate).map_or(Score::Centipawns(line.centipawns), Score::Mate)),
+        score: Some(match line.value.and_then(Value::mate) {
+            Some(moves) if dialect == Dialect::Uci => {
+                Score::Mate(moves.signum() * own_turns(position, line, moves.unsigned_abs() as usize))
+            }
+            Some(moves) => Score::Mate(moves),
+            None => Score::Centipawns(line.centipawns),
+        }),
         exact: line.value.map(|value| value.to_string()),
         wdl: line.wdl,
         shares: line.shares.clone(),
@@ -170,6 +184,18 @@ fn infos<'a>(position: &'a dyn Position, report: &'a Report) -> impl Iterator<It
         milliseconds: Some(report.elapsed.as_millis() as u64),
         moves: position.write_line(&line.moves),
     })
+}
+
+/// The turns that the seat to act has in the next `moves` of a line, which is how UCI counts the way to a mate.
+fn own_turns(position: &dyn Position, line: &Line, moves: usize) -> i32 {
+    let (seat, mut position, mut turns) = (position.seat(), position.duplicate(), 0);
+    for (index, &action) in line.moves.iter().take(moves).enumerate() {
+        turns += i32::from(position.seat() == seat && (index == 0 || position.is_settled()));
+        position.play(action);
+    }
+    // A line from tables is shorter than its distance. Past its end, the seats are taken to go round.
+    let unseen = 0..moves.saturating_sub(line.moves.len());
+    turns + unseen.filter(|later| (position.seat() + later) % position.seats() == seat).count() as i32
 }
 
 pub(super) fn per_second(count: u64, elapsed: Duration) -> u64 {

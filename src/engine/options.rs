@@ -7,11 +7,15 @@ use super::{Host, Registry};
 use crate::eval::{Network, WeightsFile, network};
 use crate::game::{InputError, Spec, choose, quoted, refuse, text};
 use crate::games::Definition;
-use crate::protocol::OptionKind;
+use crate::protocol::{Dialect, OptionKind};
 use crate::search::{Level, Searcher};
 
 const EMPTY: &str = "<empty>";
 const AUTO: &str = "auto";
+/// UCI's hosts take words such as `max` and `var` for keywords wherever they stand. So they are told of the top level
+/// and of the usual folder of tables, whose path may hold any word, by these names.
+const UCI_MAX: &str = "maximum";
+const USUAL_FOLDER: &str = "<auto>";
 
 const LEVELS: [(&str, Level); 5] = [
     ("random", Level::Random),
@@ -99,22 +103,28 @@ impl Options {
         }
     }
 
-    pub fn declarations(registry: &Registry, host: &Host) -> Vec<(&'static str, OptionKind)> {
+    pub fn declarations(&self, dialect: Dialect, registry: &Registry, host: &Host) -> Vec<(&'static str, OptionKind)> {
         fn combo<T>(default: &'static str, choices: &[(&'static str, T)]) -> OptionKind {
             OptionKind::Combo { default, choices: choices.iter().map(|choice| choice.0).collect() }
         }
+        let (mut levels, mut table_path) = (LEVELS, host.table_path.as_deref());
+        let [.., (top_level, _)] = &mut levels;
+        if dialect == Dialect::Uci {
+            (*top_level, table_path) = (UCI_MAX, table_path.and(Some(USUAL_FOLDER)));
+        }
         vec![
-            ("Game", OptionKind::Text(registry.default_spec().to_string())),
+            // A host need not send what it takes for the default, and `--game` may have changed that.
+            ("Game", OptionKind::Text(self.game.to_string())),
             HASH.declaration(),
             THREADS.declaration(),
             LINES.declaration(),
             ("Ponder", OptionKind::Check(false)),
             OVERHEAD.declaration(),
-            ("Level", combo("max", &LEVELS)),
+            ("Level", combo(*top_level, &levels)),
             ("Search", combo(AUTO, SEARCHERS)),
             ("Eval", combo(AUTO, &evaluations(registry))),
             ("EvalFile", OptionKind::Text(EMPTY.to_owned())),
-            ("TablePath", OptionKind::Text(host.table_path.as_deref().unwrap_or(EMPTY).to_owned())),
+            ("TablePath", OptionKind::Text(table_path.unwrap_or(EMPTY).to_owned())),
             SEED.declaration(),
         ]
     }
@@ -129,10 +139,12 @@ impl Options {
             "multipv" => self.lines = LINES.read(value)? as usize,
             "ponder" => self.ponder = choose("Ponder", value, &[("true", true), ("false", false)])?,
             "move overhead" => self.overhead = Duration::from_millis(OVERHEAD.read(value)?),
+            "level" if value.eq_ignore_ascii_case(UCI_MAX) => self.level = Level::Max,
             "level" => self.level = choose("Level", value, &LEVELS)?,
             "search" => self.searcher = choose("Search", value, SEARCHERS)?,
             "eval" => self.evaluation = choose("Eval", value, &evaluations(registry))?,
             "evalfile" => self.read_eval_file(value, registry, host)?,
+            "tablepath" if value.eq_ignore_ascii_case(USUAL_FOLDER) => self.table_path.clone_from(&host.table_path),
             "tablepath" => self.table_path = read_path(value).map(str::to_owned),
             "seed" => self.seed = SEED.read(value)?,
             _ => refuse!("unknown option {}", quoted(name)),

@@ -66,12 +66,17 @@ impl Options {
             misfits.push(format!("the EvalFile is for Eval {held}, not {used}; using the built-in weights"));
         }
 
+        let forecaster = (position.seats() > 2).then(|| match evaluator.place() {
+            Some(0) => evaluator.clone(),
+            _ => Evaluator::Linear(linear(evaluations, None, file)),
+        });
         let parameters = plan.parameters.unwrap_or_else(|| position.parameters());
         let settings = Settings {
             level: self.level,
             searcher: self.searcher.unwrap_or(plan.searcher),
             automatic: self.searcher.is_none(),
             evaluator,
+            forecaster,
             playouts: named.is_none(),
             parameters: file.map_or(parameters, |file| file.adjust(parameters)),
             threads: self.threads,

@@ -21,7 +21,7 @@ pub(crate) trait Hints: Game {
     }
 
     /// Guesses how good each move of `state` is for the seat that makes it, from -4,000 to 4,000. History adds up
-    /// to 1,024 either way, and more with [`Parameters::reply_weight`]. Past the root, a move of
+    /// to 1,024 either way, and more with [`Parameters::continuation_weight`]. Past the root, a move of
     /// [`Parameters::URGENT`] or more is never reduced or pruned.
     #[inline(always)]
     fn ranking<C: Cpu>(&self, _cpu: C, _state: &Self::State) -> impl Fn(Move) -> i32 {
@@ -64,7 +64,7 @@ pub(crate) trait Hints: Game {
 }
 
 macro_rules! parameters {
-    ($($(#[$description:meta])* $name:ident: $range:expr,)*) => {
+    ($($(#[$description:meta])* $name:ident $(as $key:literal)?: $range:expr,)*) => {
         /// The switches and margins of alpha-beta search. Zero turns a rule off. Depths are in turns, margins in `cp`.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) struct Parameters {
@@ -79,9 +79,9 @@ macro_rules! parameters {
                 [$(self.$name,)*].into_iter()
             }
 
-            /// Each parameter's name, allowed values and place.
+            /// Each parameter's key in files, allowed values and place.
             pub fn fields(&mut self) -> Vec<(&'static str, RangeInclusive<i32>, &mut i32)> {
-                vec![$((stringify!($name), $range, &mut self.$name),)*]
+                vec![$(([$($key,)? stringify!($name)][0], $range, &mut self.$name),)*]
             }
         }
     };
@@ -94,19 +94,19 @@ parameters! {
     quiescence: 0..=8,
     /// From this depth on, moves are ordered by the evaluation of the position that they lead to.
     sorting_depth: 0..=64,
-    /// Up to this depth, a position far above beta is taken to hold.
-    standing_depth: 0..=16,
+    /// Reverse futility pruning: up to this depth, a position far above beta is taken to hold.
+    reverse_futility_depth as "standing_depth": 0..=16,
     /// How far above beta that is, for each turn of depth.
-    standing_margin: 0..=2000,
-    /// Up to this depth, quiet moves are skipped in a position far below alpha.
+    reverse_futility_margin as "standing_margin": 0..=2000,
+    /// Futility pruning: up to this depth, quiet moves are skipped in a position far below alpha.
     futility_depth: 0..=16,
     /// How far below alpha that is, for each turn of depth.
     futility_margin: 0..=2000,
-    /// Up to this depth, late quiet moves are skipped.
+    /// Late-move pruning: up to this depth, late quiet moves are skipped.
     late_move_depth: 0..=16,
     /// How many moves are tried before that, besides the square of the depth.
     late_move_count: 0..=200,
-    /// Late moves lose this many hundredths of a turn, times ln(depth) times ln(place in the order).
+    /// Late-move reductions, in hundredths of a turn, times ln(depth) times ln(place in the order).
     reduction: 0..=300,
     /// Hundredths of a turn added to each reduction.
     reduction_base: 0..=300,
@@ -117,23 +117,18 @@ parameters! {
     shortfall_step: 0..=2000,
     /// The turns taken off the first search of each follow-up that ends a turn, but the first in the order.
     follow_up_reduction: 0..=6,
-    /// In hundredths: how much a move's history in reply to the last move counts beside its history anywhere.
-    reply_weight: 0..=200,
-    /// The turns saved by the search after a skipped turn.
-    null_reduction: 0..=6,
-    /// From this depth on, a position that the table has no move for is searched a turn less.
-    unknown_depth: 0..=64,
-    /// Only this many moves are tried in a position, the best by their evaluation.
+    /// Continuation history: how much a move's record in reply to the last move counts beside its history anywhere,
+    /// in hundredths.
+    continuation_weight as "reply_weight": 0..=200,
+    /// Null-move pruning: the turns saved by the search after a skipped turn.
+    null_move_reduction as "null_reduction": 0..=6,
+    /// Internal iterative reduction: from this depth on, a position that the table has no move for loses a turn.
+    iterative_reduction_depth as "unknown_depth": 0..=64,
+    /// Beam search: only this many moves are tried in a position, the best by their evaluation.
     width: 0..=1000,
 }
 
 impl Parameters {
     /// See [`Hints::ranking`].
     pub const URGENT: i32 = 2000;
-
-    /// Whether any rule that is on looks at the evaluation of a position beyond [`Self::standing_depth`].
-    #[inline(always)]
-    pub fn needs_evaluation(&self) -> bool {
-        self.futility_depth > self.standing_depth || self.null_reduction > 0
-    }
 }

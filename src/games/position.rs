@@ -243,7 +243,7 @@ impl<G: Player> Position for Recorded<G> {
         if self.outcome().is_some() {
             return Vec::new();
         }
-        search::search(&Task::new(&*self.game, self.state, &self.earlier, request), memory)
+        search::search(Task::new(&*self.game, self.state, &self.earlier, request), memory)
     }
 
     #[cfg(feature = "tools")]

@@ -5,8 +5,9 @@ use std::fmt::{self, Display};
 use super::{Go, MOST_LINE_BYTES};
 use crate::game::{InputError, choose, quoted, refuse};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Dialect {
+    #[default]
     Ugi,
     Uci,
 }
@@ -99,6 +100,11 @@ impl Command {
             "debug" => Self::Debug(choose("debug", &arguments.join(" "), &[("on", true), ("off", false)])?),
             _ => refuse!("unknown command {}; 'help' lists the commands", quoted(words[0])),
         }))
+    }
+
+    pub(super) fn sets_the_position(&self) -> bool {
+        let sets_the_game = matches!(self, Self::SetOption { name, .. } if is(name, "Game"));
+        sets_the_game || matches!(self, Self::NewGame | Self::Position { .. } | Self::Moves(_))
     }
 
     pub fn too_long() -> InputError {

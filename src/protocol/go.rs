@@ -15,6 +15,8 @@ pub(crate) struct Go {
     pub movetime: Option<i64>,
     pub depth: Option<i64>,
     pub nodes: Option<i64>,
+    /// Counted as `score mate` is.
+    pub mate: Option<i64>,
     pub infinite: bool,
     pub ponder: bool,
     pub search_moves: Vec<String>,
@@ -67,6 +69,7 @@ impl Go {
             "movetime" => &mut self.movetime,
             "depth" => &mut self.depth,
             "nodes" => &mut self.nodes,
+            "mate" => &mut self.mate,
             _ => return None,
         })
     }
@@ -89,8 +92,8 @@ impl Display for Go {
                 value.map_or(Ok(()), |value| write!(formatter, " p{seat}{suffix} {value}"))?;
             }
         }
-        let limits = [self.moves_to_go, self.movetime, self.depth, self.nodes];
-        for (name, value) in ["movestogo", "movetime", "depth", "nodes"].into_iter().zip(limits) {
+        let limits = [self.moves_to_go, self.movetime, self.depth, self.nodes, self.mate];
+        for (name, value) in ["movestogo", "movetime", "depth", "nodes", "mate"].into_iter().zip(limits) {
             value.map_or(Ok(()), |value| write!(formatter, " {name} {value}"))?;
         }
         if self.infinite {

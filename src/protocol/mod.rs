@@ -2,10 +2,12 @@
 
 mod command;
 mod go;
+mod peer;
 mod reply;
 
 pub(crate) use command::{Command, Dialect, Query};
 pub(crate) use go::Go;
+pub(crate) use peer::Peer;
 pub(crate) use reply::{Info, OptionKind, Reply, Score};
 
 /// A longer line is refused.

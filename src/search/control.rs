@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use crossbeam::utils::CachePadded;
 
-use super::Limits;
-use super::limits::Allowance;
+use super::limits::{Allowance, Limits};
 
 /// The engine's only source of time. Any `Fn() -> Duration` is one.
 pub trait Clock: Send + Sync {
@@ -170,7 +169,7 @@ pub(crate) struct Meter<'a> {
     interval: u64,
     last_look: Duration,
     stopped: bool,
-    /// While set, only a node limit stops this thread.
+    /// While set, nothing stops this thread. It is for the one look at each move that every search gets.
     pub uninterruptible: bool,
 }
 
@@ -211,7 +210,7 @@ impl<'a> Meter<'a> {
     fn look(&mut self) -> bool {
         let (nodes, now) = (self.flush(), self.control.elapsed());
         let allowed = self.control.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(nodes));
-        self.stopped |= allowed == 0 || (!self.uninterruptible && self.control.is_interrupted(now));
+        self.stopped |= !self.uninterruptible && (allowed == 0 || self.control.is_interrupted(now));
         if self.stopped {
             return false;
         }
@@ -223,7 +222,7 @@ impl<'a> Meter<'a> {
             self.interval = self.interval.min(1 + nodes / Self::WARM_UP);
         }
         self.last_look = now;
-        self.batch = self.interval.min(allowed);
+        self.batch = self.interval.min(allowed).max(1);
         self.countdown = self.batch;
         true
     }

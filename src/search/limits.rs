@@ -9,6 +9,8 @@ pub(crate) struct Limits {
     pub nodes: Option<u64>,
     pub movetime: Option<Duration>,
     pub clock: Option<GameClock>,
+    /// Looks for a win within this many moves, every seat's counted, and misses none. It is a limit on depth too.
+    pub mate: Option<u32>,
 }
 
 /// The clock of the seat to act.

@@ -4,9 +4,11 @@
 //! allows shallow pruning, the only kind that keeps the result. A share is mostly the chance of winning, but a better
 //! place counts too, which gives a seat that cannot win something to play for.
 
+use super::control::Meter;
 use super::path::Path;
-use super::score::MOST_PLIES;
-use super::{Line, Meter, Player, Searcher, Task, Value};
+use super::player::{Player, Task};
+use super::report::{Line, Value};
+use super::score::{MOST_DEPTH, MOST_PLIES};
 use crate::eval::{Judge, centipawns, expected_result};
 use crate::game::{Cpu, Game, MOST_SEATS, Move, Outcome, Seat, dispatch};
 
@@ -23,7 +25,6 @@ const WORST_MARGIN: i32 = -4096;
 /// Evaluations are held to this, which keeps every chance above zero.
 const SUREST: i32 = 4000;
 
-const MOST_DEPTH: u32 = MOST_PLIES as u32 - 8;
 /// The share of a clock's average time after which no new depth is begun. Each costs several times the last.
 const SOFT_SHARE: f64 = 0.4;
 /// What a search for the best place may spend when only a depth limits it, since that depth was meant for alpha-beta.
@@ -37,8 +38,7 @@ pub(super) fn search<G: Player>(task: &Task<G>) -> Vec<Line> {
 /// Paranoid search finds all moves equally lost once the opponents together can beat each. They do not play together,
 /// though, and there are places to play for, so max^n goes on with what is left of the limits.
 pub(super) fn salvage<G: Player>(task: &Task<G>, paranoid: Vec<Line>) -> Vec<Line> {
-    // A best-reply search gives the score of a loss without calling it proven.
-    let lost = paranoid[0].centipawns == Value::Loss(None).centipawns();
+    let lost = paranoid[0].rating == Value::Loss(None).centipawns();
     if !lost || !takes_over_losses(task) || task.moves.len() == 1 {
         return paranoid;
     }
@@ -51,11 +51,10 @@ pub(super) fn salvage<G: Player>(task: &Task<G>, paranoid: Vec<Line>) -> Vec<Lin
         .unwrap_or(paranoid)
 }
 
-/// Whether a paranoid search should hand over as soon as it has proven a loss. A game that is played for the margin
+/// Whether a paranoid search should hand over as soon as it has found a loss. A game that is played for the margin
 /// always has that left to play for.
 pub(super) fn takes_over_losses<G: Player>(task: &Task<G>) -> bool {
-    let paranoid = matches!(task.settings.searcher, Searcher::AlphaBeta | Searcher::BestReply);
-    paranoid && task.game.seats() > 2 && !task.game.plays_for_margin() && !task.settings.solving
+    task.game.seats() > 2 && !task.game.plays_for_margin() && !task.settings.solving
 }
 
 /// The shares of a finished game. Of two equal wins the sooner is worth more.
@@ -140,7 +139,7 @@ impl<'a, G: Player, C: Cpu> Worker<'a, G, C> {
             task,
             judge: Judge::new(&task.settings.evaluator),
             meter: Meter::new(&task.control),
-            path: Path::new(task, MOST_PLIES),
+            path: Path::new(task.game, &task.root, task.earlier),
             whole: whole(task.game.seats()),
             nodes_left: most_nodes - task.control.nodes(),
             stack: Vec::new(),
@@ -155,7 +154,7 @@ impl<'a, G: Player, C: Cpu> Worker<'a, G, C> {
         let task = self.task;
         let mut moves: Vec<_> = task.moves.iter().map(|&action| RootMove { line: vec![action], share: 0 }).collect();
         moves.sort_by_key(|root_move| Some(root_move.line[0]) != favourite);
-        // Even with no time at all, the move is the best at one turn.
+        // Even with no time or nodes at all, the move is the best at one turn.
         self.meter.uninterruptible = favourite.is_none();
         let mut best = None;
         for depth in 1..=task.control.limits.depth.unwrap_or(u32::MAX).clamp(1, MOST_DEPTH) {
@@ -189,9 +188,8 @@ impl<'a, G: Player, C: Cpu> Worker<'a, G, C> {
             moves[rank..=index].rotate_right(1);
         }
         // What max^n finds rests on how the others break ties, so it is never reported as proven.
-        let line = |root_move: &RootMove| Line {
-            moves: root_move.line.clone(),
-            ..Line::of(root_move.line[0], centipawns(root_move.share as f64 / WIN as f64))
+        let line = |root_move: &RootMove| {
+            Line::unproven(root_move.line.clone(), centipawns(root_move.share as f64 / WIN as f64))
         };
         Some(moves[..wanted].iter().map(line).collect())
     }

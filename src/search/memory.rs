@@ -4,7 +4,7 @@ use std::alloc::{Layout, alloc_zeroed};
 use std::any::Any;
 use std::sync::atomic::AtomicU64;
 
-use super::table::Table;
+use super::transposition::TranspositionTable;
 use crate::game::{InputError, refuse};
 
 /// The size of a huge page. Memory aligned to it spares the processor most address look-ups.
@@ -58,13 +58,13 @@ impl Memory {
     }
 
     /// The table for a new search, and whatever else the searcher left here last time.
-    pub fn table_with<T: Default + Send + 'static>(&mut self) -> (Table<'_>, &mut T) {
+    pub(super) fn table_with<T: Default + Send + 'static>(&mut self) -> (TranspositionTable<'_>, &mut T) {
         // What a tree leaves behind fails the table's check like any torn entry, so there is no need to clear it.
         if self.contents == Contents::Tree {
             self.notes = None;
         }
         (self.contents, self.searches) = (Contents::Table, self.searches.wrapping_add(1));
-        (Table::new(&self.allocation[self.used.clone()], self.searches), notes_as(&mut self.notes))
+        (TranspositionTable::new(&self.allocation[self.used.clone()], self.searches), notes_as(&mut self.notes))
     }
 
     /// The raw words, and the searcher's notes on what they hold. With default notes they may hold anything.

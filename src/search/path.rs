@@ -1,6 +1,5 @@
 //! Finds repetition between the root and the position being searched.
 
-use super::{Player, Task};
 use crate::game::Game;
 
 /// The keys on the way from the root.
@@ -11,13 +10,16 @@ pub(super) struct Path {
 }
 
 impl Path {
-    /// `plies` bounds the distance from the root.
-    pub fn new<G: Player>(task: &Task<G>, plies: usize) -> Self {
-        let recent = &task.earlier[task.earlier.len().saturating_sub(task.game.reversible_moves(&task.root))..];
+    /// The furthest from the root that any searcher goes.
+    pub const LONGEST: usize = 1024;
+
+    /// `earlier` has the keys of the game's positions before the root.
+    pub fn new<G: Game>(game: &G, root: &G::State, earlier: &[u64]) -> Self {
+        let recent = &earlier[earlier.len().saturating_sub(game.reversible_moves(root))..];
         let seen_twice =
             (0..recent.len()).filter(|&at| recent[..at].contains(&recent[at])).map(|at| recent[at]).collect();
-        let mut keys = vec![0; plies + 1];
-        keys[0] = task.game.key(&task.root);
+        let mut keys = vec![0; Self::LONGEST + 1];
+        keys[0] = game.key(root);
         Self { keys, seen_twice }
     }
 

@@ -1,6 +1,6 @@
 //! Counts the move sequences of a given length, to test and time move generation.
 
-use super::{Control, Meter};
+use super::control::{Control, Meter};
 use crate::game::{Cpu, Game, Move, dispatch};
 
 pub(crate) const MOST_DEPTH: u32 = 64;

@@ -2,7 +2,11 @@
 
 use std::time::Duration;
 
-use super::{Clock, Control, Event, Limits, Line, Memory, Report, Signals};
+use super::control::{Clock, Control, Signals};
+use super::limits::Limits;
+use super::memory::Memory;
+use super::presentation::Presenter;
+use super::report::{Event, Line, Report, Value};
 use crate::eval::{Evaluator, Features};
 use crate::game::{Hints, Move, Notation, Parameters, Random, mix};
 
@@ -66,7 +70,8 @@ pub(crate) trait Player: Notation + Hints + Features {
     /// Lets the game answer in a searcher's place: from tables, an exact solver, or a classic player's rule.
     ///
     /// It chooses among [`Task::moves`], reports its lines as a searcher would, and counts its work on a
-    /// [`super::Meter`]. With `None`, the searcher goes on with the time and nodes that are left.
+    /// [`super::Meter`]. With `None`, the searcher goes on with the time and nodes that are left. It also finds
+    /// the lesser lines after an answer that has fewer than are wanted.
     fn answer(&self, _task: &Task<Self>, _memory: &mut Memory) -> Option<Vec<Line>> {
         None
     }
@@ -86,6 +91,9 @@ pub(crate) struct Settings {
     /// The user left Search on `auto`.
     pub automatic: bool,
     pub evaluator: Evaluator,
+    /// With three or four seats, the evaluation that forecasts each seat's result, whichever one plays. Without it,
+    /// lines keep the searcher's own figures, which saves time where only the moves matter.
+    pub forecaster: Option<Evaluator>,
     /// MCTS plays its leaves out at random instead of evaluating them.
     pub playouts: bool,
     pub parameters: Parameters,
@@ -132,15 +140,22 @@ pub(crate) struct Task<'a, G: Player> {
     pub settings: &'a Settings,
     pub control: Control<'a>,
     pub listener: &'a (dyn Fn(Event) + Sync),
+    presenter: Presenter<'a, G>,
 }
 
 impl<'a, G: Player> Task<'a, G> {
     pub fn new(game: &'a G, root: G::State, earlier: &'a [u64], request: &Request<'a>) -> Self {
         let Request { settings, limits, only, signals, clock, started, listener } = *request;
-        let control = Control::new(limits, game.moves_to_go(&root), signals, clock, started);
+        let control = Control::new(limits.capped(limits.mate, None), game.moves_to_go(&root), signals, clock, started);
         let mut moves = game.legal_moves(&root);
         moves.retain(|action| only.is_empty() || only.contains(action));
-        let mut task = Self { game, root, earlier, moves, settings, control, listener };
+        // The classic players rank their moves as they were published.
+        let compares_margins = game.plays_for_margin() && settings.level == Level::Max && !settings.solving;
+        let (margin_judge, forecaster) =
+            (compares_margins.then_some(&settings.evaluator), settings.forecaster.as_ref());
+        let (answered, prospects) = Default::default();
+        let presenter = Presenter { game, root, earlier, margin_judge, forecaster, answered, prospects };
+        let mut task = Self { game, root, earlier, moves, settings, control, listener, presenter };
         if settings.level != Level::Max {
             task.random(0).shuffle(&mut task.moves);
         }
@@ -155,7 +170,32 @@ impl<'a, G: Player> Task<'a, G> {
 
     /// How many lines to report.
     pub fn wanted_lines(&self) -> usize {
-        self.settings.lines.clamp(1, self.moves.len())
+        (self.settings.lines - self.presenter.answered.len()).clamp(1, self.moves.len())
+    }
+
+    /// Whether lines beyond the wanted ones are of use, since a finished game may yet be ranked below an open one.
+    pub(super) fn compares_margins(&self) -> bool {
+        self.presenter.margin_judge.is_some()
+    }
+
+    /// Whether this line is the win that [`Limits::mate`] asks for.
+    pub(super) fn has_its_mate(&self, best: &Line) -> bool {
+        matches!((best.value, self.control.limits.mate), (Some(Value::Win(Some(moves))), Some(most)) if moves <= most)
+    }
+
+    /// Leaves a searcher the moves that an oracle's lines do not have. Those lines stay at the head of every report.
+    pub(super) fn go_on_after(&mut self, answer: Vec<Line>) {
+        self.moves.retain(|&action| answer.iter().all(|line| line.moves[0] != action));
+        self.presenter.answered = answer;
+    }
+
+    /// A searcher's lines as its caller sees them.
+    pub(super) fn present(&self, lines: &[Line]) -> Vec<Line> {
+        /// A report takes no more than about one part in this many of a move's time.
+        const PARTS: u32 = 50;
+        let deadline = self.control.planned_time().map(|time| self.control.elapsed() + time / PARTS);
+        let has_time = || deadline.is_none_or(|deadline| self.control.elapsed() <= deadline);
+        self.presenter.present(lines, self.wanted_lines(), &self.moves, &has_time)
     }
 
     /// A forced move on a clock is played at once.
@@ -165,7 +205,7 @@ impl<'a, G: Player> Task<'a, G> {
 
     /// Flush this thread's meter first, so that the node count is up to date.
     pub fn report(&self, depth: u32, selective_depth: u32, fullness: u32, lines: &[Line]) {
-        let (nodes, elapsed) = (self.control.nodes(), self.control.elapsed());
+        let (lines, nodes, elapsed) = (&self.present(lines), self.control.nodes(), self.control.elapsed());
         (self.listener)(Event::Progress(Report { depth, selective_depth, nodes, elapsed, fullness, lines }));
     }
 }

@@ -54,7 +54,11 @@ impl Display for Value {
 pub(crate) struct Line {
     /// Legal in this order, and never empty.
     pub moves: Vec<Move>,
+    /// The expected result, on the scale of [`crate::eval::expected_result`].
     pub centipawns: i32,
+    /// The searcher's own figure, which with three or four seats is only good for ranking moves.
+    pub rating: i32,
+    /// Only what holds however the others play.
     pub value: Option<Value>,
     /// Wins, draws and losses per thousand.
     pub wdl: Option<[u32; 3]>,
@@ -64,11 +68,15 @@ pub(crate) struct Line {
 
 impl Line {
     pub fn of(action: Move, centipawns: i32) -> Self {
-        Self { moves: vec![action], centipawns, value: None, wdl: None, shares: None }
+        Self::unproven(vec![action], centipawns)
+    }
+
+    pub fn unproven(moves: Vec<Move>, centipawns: i32) -> Self {
+        Self { moves, centipawns, rating: centipawns, value: None, wdl: None, shares: None }
     }
 
     pub fn proven(moves: Vec<Move>, value: Value) -> Self {
-        Self { moves, centipawns: value.centipawns(), value: Some(value), wdl: None, shares: None }
+        Self { value: Some(value), ..Self::unproven(moves, value.centipawns()) }
     }
 }
 

@@ -1,11 +1,13 @@
 //! One scale for evaluations, final margins and wins at a distance, so that a larger score is always better.
 
-use super::{Line, Value};
+use super::report::{Line, Value};
 use crate::eval::MOST_CENTIPAWNS;
 use crate::game::{Game, Move, Outcome, Seat};
 
 /// The deepest that a search goes, in moves.
 pub(crate) const MOST_PLIES: usize = 128;
+/// The last depth that a search begins, which leaves room for follow-ups.
+pub(super) const MOST_DEPTH: u32 = MOST_PLIES as u32 - 8;
 pub(crate) const INFINITE: i32 = 32_001;
 /// A win at the root. Each move on the way takes one off.
 pub(crate) const WIN: i32 = 32_000;
@@ -61,7 +63,14 @@ pub(crate) fn line<G: Game>(game: &G, moves: Vec<Move>, score: i32, complete: bo
     } else if complete {
         Value::Draw
     } else {
-        return Line { moves, centipawns: score, value: None, wdl: None, shares: None };
+        return Line::unproven(moves, score);
     };
-    Line::proven(moves, value)
+    let is_won = value.centipawns() > 0;
+    let value_for_all = match value {
+        _ if game.seats() == 2 => Some(value),
+        // Several opponents need not work together, so a score is only the least that they must allow.
+        Value::Margin(_) => is_won.then_some(Value::Win(None)),
+        _ => is_won.then_some(value),
+    };
+    Line { value: value_for_all, ..Line::proven(moves, value) }
 }

@@ -40,6 +40,7 @@ fn command() -> impl Strategy<Value = String> {
         "go p1time 5 p2time 5 p1inc 1 movestogo 3 nodes 50",
         "go depth 1 searchmoves e4 c3",
         "go ponder movetime 2",
+        "go mate 1 nodes 50",
         "query moves",
         "ugi",
         "eval",
@@ -73,11 +74,17 @@ proptest! {
     }
 
     #[test]
-    fn a_move_that_is_accepted_is_legal(
+    fn a_legal_move_is_accepted_and_an_accepted_move_is_legal(
         row in select(perft_rows().collect::<Vec<_>>()),
+        choice in any::<Index>(),
         word in damaged(select(vec!["e5-f5;xe3-e7xa2", "xa2", "pass", "a1xc3", "mA1C1(B1)", "Bx1232", "red", "d4+d4^c2@e4"])),
     ) {
         let mut position = position(row[0], row[2]);
+        // Damaged words are nearly all refused, so a sound one shows that refusing is not all that the reader does.
+        if let legal @ [_, ..] = &position.legal_moves()[..] {
+            let action = *choice.get(legal);
+            prop_assert_eq!(position.read_word(&position.write_move(action)), Ok(vec![action]));
+        }
         for action in position.read_word(&word).unwrap_or_default() {
             prop_assert!(position.legal_moves().contains(&action));
             position.play(action);

@@ -40,11 +40,11 @@ pub(super) fn usual_opening_moves(rules: &Ruleset) -> usize {
     rules.variant.start().seats() * if rules.has_seeded_boards() { 1 } else { 3 }
 }
 
-/// A win is 1, and a draw a half.
-pub(super) fn result_for(outcome: Outcome, seat: Seat) -> f64 {
+/// What a score promises: a win is 1, and a draw is shared by all seats.
+pub(super) fn result_for(outcome: Outcome, seat: Seat, seats: usize) -> f64 {
     match outcome {
         Outcome::Win(winner) => f64::from(winner == seat),
-        Outcome::Draw => 0.5,
+        Outcome::Draw => 1.0 / seats as f64,
     }
 }
 
@@ -116,11 +116,14 @@ impl<'a> Playground<'a> {
         }
     }
 
-    /// The results of `player` in each seat in turn.
+    /// The results of `player` in each seat in turn. A draw is a half, with any number of seats.
     pub fn rotate(&mut self, start: &Start, player: &Contestant, opponent: &Contestant) -> Result<Vec<f64>> {
         let seats = start.position.seats();
+        let [mut player, mut opponent] = [player.clone(), opponent.clone()];
+        // Nobody reads these games' scores.
+        (player.settings.forecaster, opponent.settings.forecaster) = (None, None);
         let game =
-            |seat| Ok(result_for(self.play(start, &seating(seats, seat, player, opponent), |_, _, _| {})?, seat));
+            |seat| Ok(result_for(self.play(start, &seating(seats, seat, &player, &opponent), |_, _, _| {})?, seat, 2));
         (0..seats).map(game).collect()
     }
 

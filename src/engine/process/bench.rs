@@ -83,6 +83,6 @@ fn search(position: &dyn Position, spec: &Spec, limits: Limits, host: &Host, mem
     let lines = position.search(&Request { settings, limits, only: &[], signals, clock, started, listener }, memory);
     tally.elapsed += clock.now().saturating_sub(started);
     tally.nodes += counted.load(Relaxed);
-    let results = lines.iter().flat_map(|line| [line.moves[0].0.into(), line.centipawns as u64]);
+    let results = lines.iter().flat_map(|line| [line.moves[0].0.into(), line.rating as u64]);
     tally.signature = results.chain([tally.nodes]).fold(tally.signature, |signature, value| mix(signature ^ value));
 }

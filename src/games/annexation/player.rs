@@ -41,7 +41,8 @@ impl<const BLOCKS: usize> Hints for Annexation<BLOCKS> {
     /// The evaluation already looks far ahead, so a position above beta seldom falls back. Reductions were measured
     /// with two seats only.
     fn parameters(&self) -> Parameters {
-        let wide = Parameters { aspiration: 80, standing_depth: 8, standing_margin: 50, ..Parameters::PLAIN };
+        let wide =
+            Parameters { aspiration: 80, reverse_futility_depth: 8, reverse_futility_margin: 50, ..Parameters::PLAIN };
         if self.seats() > 2 {
             return wide;
         }

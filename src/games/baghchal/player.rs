@@ -15,13 +15,13 @@ impl Hints for BaghChal {
         Parameters {
             aspiration: 15,
             quiescence: 1,
-            standing_depth: 8,
-            standing_margin: 35,
+            reverse_futility_depth: 8,
+            reverse_futility_margin: 35,
             reduction: 45,
             reduction_base: 40,
             full_moves: 2,
             shortfall_step: 15,
-            reply_weight: 100,
+            continuation_weight: 100,
             ..Parameters::PLAIN
         }
     }

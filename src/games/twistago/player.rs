@@ -19,8 +19,8 @@ const HARD_NODES: u64 = 200_000;
 /// For Hard, and wherever the network does not judge.
 const WIDE_SEARCH: Parameters = Parameters {
     aspiration: 25,
-    standing_depth: 4,
-    standing_margin: 50,
+    reverse_futility_depth: 4,
+    reverse_futility_margin: 50,
     reduction: 55,
     reduction_base: 50,
     full_moves: 2,
@@ -84,12 +84,12 @@ impl Hints for Twistago {
         }
         Parameters {
             aspiration: 9,
-            standing_depth: 6,
-            standing_margin: 15,
+            reverse_futility_depth: 6,
+            reverse_futility_margin: 15,
             late_move_depth: 6,
             late_move_count: 4,
             shortfall_step: 13,
-            reply_weight: 100,
+            continuation_weight: 100,
             ..WIDE_SEARCH
         }
     }

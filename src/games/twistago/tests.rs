@@ -45,6 +45,7 @@ fn searched(game: &Twistago, root: State, searcher: Searcher, depth: u32) -> Vec
         searcher,
         automatic: false,
         evaluator: Evaluator::Linear(tuned()),
+        forecaster: None,
         playouts: false,
         parameters: Parameters::PLAIN,
         threads: 1,
@@ -64,7 +65,7 @@ fn searched(game: &Twistago, root: State, searcher: Searcher, depth: u32) -> Vec
         started,
         listener: &|_| {},
     };
-    search::search(&Task::new(game, root, &[], &request), &mut Memory::new(1).unwrap())
+    search::search(Task::new(game, root, &[], &request), &mut Memory::new(1).unwrap())
 }
 
 struct Definitions<'a> {
@@ -118,7 +119,7 @@ fn assert_equals_definition(searcher: Searcher, value: impl Fn(&Definitions, &St
             assert_eq!(lines.len(), moves.len().min(2));
             for (line, &(best, _)) in lines.iter().zip(&values) {
                 assert!(values.contains(&(best, line.moves[0])), "{}", game.write_fen(&root));
-                assert_eq!(line.centipawns, best.1, "{}", game.write_fen(&root));
+                assert_eq!(line.rating, best.1, "{}", game.write_fen(&root));
             }
         }
     }
@@ -148,7 +149,7 @@ fn best_reply_search_fears_less_than_paranoid_search() {
     let gap = |root| {
         let [best_reply, paranoid] =
             [Searcher::BestReply, Searcher::AlphaBeta].map(|searcher| searched(game, root, searcher, 4));
-        best_reply[0].centipawns - paranoid[0].centipawns
+        best_reply[0].rating - paranoid[0].rating
     };
     let gaps: Vec<i32> = samples(game).into_iter().map(gap).collect();
     assert!(gaps.iter().all(|&gap| gap >= 0) && gaps.iter().any(|&gap| gap > 0), "{gaps:?}");

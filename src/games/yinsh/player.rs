@@ -15,8 +15,8 @@ const CLASSIC: usize = 1;
 const HARD_SEARCH: Parameters = Parameters {
     aspiration: 20,
     sorting_depth: 3,
-    standing_depth: 5,
-    standing_margin: 45,
+    reverse_futility_depth: 5,
+    reverse_futility_margin: 45,
     futility_depth: 2,
     futility_margin: 110,
     late_move_depth: 4,
@@ -53,11 +53,11 @@ impl Hints for Yinsh {
     fn parameters(&self) -> Parameters {
         Parameters {
             sorting_depth: 6,
-            standing_margin: 30,
+            reverse_futility_margin: 30,
             shortfall_step: 35,
             follow_up_reduction: 2,
-            reply_weight: 100,
-            null_reduction: 2,
+            continuation_weight: 100,
+            null_move_reduction: 2,
             ..HARD_SEARCH
         }
     }
@@ -161,11 +161,7 @@ impl Player for Yinsh {
     /// The classic player places its rings by rule.
     fn answer(&self, task: &Task<Self>, _memory: &mut Memory) -> Option<Vec<Line>> {
         let (state, settings) = (&task.root, task.settings);
-        if state.phase != Phase::Place
-            || settings.evaluator.place() != Some(CLASSIC)
-            || settings.solving
-            || settings.lines > 1
-        {
+        if state.phase != Phase::Place || settings.evaluator.place() != Some(CLASSIC) || settings.solving {
             return None;
         }
         let action = classic::placement(state, &task.moves, &mut Random::new(settings.seed));

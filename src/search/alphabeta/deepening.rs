@@ -1,12 +1,14 @@
 //! Iterative deepening, aspiration windows, and the decision to search no deeper.
 
 use super::root::RootMove;
-use super::{Window, Worker};
+use super::worker::{Window, Worker};
 use crate::game::{Cpu, Move};
-use crate::search::score::{self, INFINITE, MOST_PLIES};
-use crate::search::{Line, Player, Searcher, maxn};
+use crate::search::maxn;
+use crate::search::player::Player;
+use crate::search::presentation::AS_GOOD_AS_DECIDED;
+use crate::search::report::Line;
+use crate::search::score::{self, INFINITE, MOST_DEPTH};
 
-const MOST_DEPTH: u32 = MOST_PLIES as u32 - 8;
 /// Scores at lower depths jump too much for a narrow window.
 const ASPIRATION_DEPTH: u32 = 4;
 
@@ -36,37 +38,43 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
     /// Searches ever deeper until a limit is reached. Thread 0 reports; the others only fill the table.
     pub(super) fn deepen(&mut self, thread: usize) -> Vec<Line> {
         let (task, leads) = (self.task, thread == 0);
-        // Even with no time at all, the move is the best at one turn.
+        // Even with no time or nodes at all, the move is the best at one turn.
         self.meter.uninterruptible = leads;
         let candidates = self.root_moves();
         let (mut moves, wanted) = (candidates.clone(), task.wanted_lines().min(candidates.len()));
-        let most_depth = if task.settings.searcher == Searcher::Greedy { 1 } else { MOST_DEPTH };
-        let mut lines = vec![Line::of(moves[0].action, 0)];
+        let (mut lines, mut compared) = (Vec::new(), wanted);
         let mut pace = Pace::default();
         // Helpers that skip different depths run ahead of the leader, and of each other.
         let skips = |depth: u32| !leads && depth > 1 && (depth as usize + thread / 2).is_multiple_of(2 + thread % 2);
         for depth in
-            (1..=task.control.limits.depth.unwrap_or(u32::MAX).clamp(1, most_depth)).filter(|&depth| !skips(depth))
+            (1..=task.control.limits.depth.unwrap_or(u32::MAX).clamp(1, MOST_DEPTH)).filter(|&depth| !skips(depth))
         {
             if self.mode.plain {
                 // Of equal moves the first wins, and that must be up to the Seed alone.
                 moves.clone_from(&candidates);
             }
-            self.search_depth(&mut moves, wanted, depth);
+            self.search_depth(&mut moves, compared, depth);
+            let searched = std::mem::replace(&mut compared, self.compared_lines(&moves, wanted));
+            if compared > searched {
+                self.search_depth(&mut moves, compared, depth);
+            }
             self.meter.uninterruptible = false;
             if self.meter.is_stopped() {
-                let usable = leads && wanted == 1 && !self.mode.plain;
-                if usable && let Some(line) = self.changed_mind(&moves, &lines[0]) {
-                    lines = vec![line];
-                    self.report((depth - 1).max(1), &lines);
+                if leads
+                    && !self.mode.plain
+                    && let Some(line) = self.changed_mind(&moves, &lines[0])
+                {
+                    lines.retain(|other| other.moves[0] != line.moves[0]);
+                    lines.insert(0, line);
+                    self.report(depth - 1, &lines);
                 }
                 break;
             }
             if leads {
-                lines = self.best_lines(&moves, wanted, depth);
+                lines = self.best_lines(&moves, compared, depth);
                 self.report(depth, &lines);
                 let out_of_time = task.is_forced() || task.control.is_past_soft_limit(pace.share(&moves[0]));
-                if out_of_time || self.is_decided(&moves, wanted, depth) {
+                if out_of_time || task.has_its_mate(&lines[0]) || self.is_decided(&moves, wanted, depth) {
                     break;
                 }
             }
@@ -82,6 +90,17 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
             moves.retain(|action| kept.contains(action));
         }
         moves.into_iter().map(RootMove::new).collect()
+    }
+
+    /// How many moves need an exact score. Once only the margin is in question, a finished game's score cannot be
+    /// compared with an evaluation, so all moves are handed in.
+    fn compared_lines(&self, moves: &[RootMove], wanted: usize) -> usize {
+        let is_decided = self.task.compares_margins() && moves[0].score.abs() >= AS_GOOD_AS_DECIDED;
+        if is_decided && moves.iter().any(|root_move| score::is_decisive(root_move.score)) {
+            moves.len()
+        } else {
+            wanted
+        }
     }
 
     /// Searches within a window around the last score, and widens it until the score lies inside.
@@ -119,7 +138,6 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
 
     fn report(&mut self, depth: u32, lines: &[Line]) {
         self.meter.flush();
-        let fullness = if self.mode.exhaustive { 0 } else { self.table.fullness() };
-        self.task.report(depth, depth.max(self.deepest_ply as u32), fullness, lines);
+        self.task.report(depth, depth.max(self.deepest_ply as u32), self.table.fullness(), lines);
     }
 }

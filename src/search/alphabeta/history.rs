@@ -1,4 +1,5 @@
-//! How often each move has caused a cut-off, less how often it failed to: anywhere, and in reply to one move.
+//! How often each move has caused a cut-off, less how often it failed to: anywhere (the history heuristic), and in
+//! reply to one move (continuation history).
 
 use crate::game::{HISTORY_SLOTS, MOST_SEATS, Move, Seat};
 
@@ -7,35 +8,35 @@ const MOST_COUNT: i32 = 1 << 14;
 pub(super) const MOST_RANK: i32 = 1 << 10;
 const RANK_SHIFT: u32 = (MOST_COUNT / MOST_RANK).ilog2();
 /// Few pairs of moves occur, so they share a table that is small enough for the processor's cache.
-const REPLY_SLOTS: usize = 1 << 17;
+const CONTINUATION_SLOTS: usize = 1 << 17;
 /// A pair of moves comes up seldom, so each time must teach more.
-const REPLY_EAGERNESS: i32 = 4;
+const CONTINUATION_EAGERNESS: i32 = 4;
 
 pub(super) struct History {
     anywhere: Box<[i16; MOST_SEATS * HISTORY_SLOTS]>,
-    replies: Box<[i16; REPLY_SLOTS]>,
+    continuations: Box<[i16; CONTINUATION_SLOTS]>,
 }
 
 /// Where the counters of one position's moves are.
 #[derive(Clone, Copy)]
 pub(super) struct Situation {
     seat: Seat,
-    replies: usize,
+    continuations: usize,
     /// In hundredths.
-    reply_weight: i32,
+    continuation_weight: i32,
 }
 
 impl Situation {
     #[inline(always)]
-    pub fn new(seat: Seat, last_move: Move, reply_weight: i32) -> Self {
-        let replies = (((u64::from(last_move.0) << 2 | seat as u64) * 0x9E37_79B9) >> 14) as usize;
-        Self { seat: seat % MOST_SEATS, replies, reply_weight }
+    pub fn new(seat: Seat, last_move: Move, continuation_weight: i32) -> Self {
+        let continuations = (((u64::from(last_move.0) << 2 | seat as u64) * 0x9E37_79B9) >> 14) as usize;
+        Self { seat: seat % MOST_SEATS, continuations, continuation_weight }
     }
 
     #[inline(always)]
     fn places(self, slot: usize) -> (usize, usize) {
         let slot = slot % HISTORY_SLOTS;
-        (self.seat * HISTORY_SLOTS + slot, (self.replies + slot) % REPLY_SLOTS)
+        (self.seat * HISTORY_SLOTS + slot, (self.continuations + slot) % CONTINUATION_SLOTS)
     }
 }
 
@@ -43,15 +44,15 @@ impl History {
     pub fn new() -> Self {
         const FITS: &str = "the length is the array's";
         let anywhere = vec![0; MOST_SEATS * HISTORY_SLOTS].try_into().expect(FITS);
-        Self { anywhere, replies: vec![0; REPLY_SLOTS].try_into().expect(FITS) }
+        Self { anywhere, continuations: vec![0; CONTINUATION_SLOTS].try_into().expect(FITS) }
     }
 
     /// What the move with this [`crate::game::Hints::history_slot`] has earned.
     #[inline(always)]
     pub fn rank(&self, situation: Situation, slot: usize) -> i32 {
         let (anywhere, reply) = situation.places(slot);
-        let weight = situation.reply_weight;
-        let as_reply = if weight > 0 { i32::from(self.replies[reply]) * weight / 100 } else { 0 };
+        let weight = situation.continuation_weight;
+        let as_reply = if weight > 0 { i32::from(self.continuations[reply]) * weight / 100 } else { 0 };
         (i32::from(self.anywhere[anywhere]) + as_reply) >> RANK_SHIFT
     }
 
@@ -63,8 +64,8 @@ impl History {
         };
         let ((anywhere, reply), bonus) = (situation.places(slot), (depth * depth * 32).min(MOST_COUNT / 8));
         change(&mut self.anywhere[anywhere], bonus);
-        if situation.reply_weight > 0 {
-            change(&mut self.replies[reply], REPLY_EAGERNESS * bonus);
+        if situation.continuation_weight > 0 {
+            change(&mut self.continuations[reply], CONTINUATION_EAGERNESS * bonus);
         }
     }
 }

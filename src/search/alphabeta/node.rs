@@ -1,23 +1,10 @@
-//! The search of one position before the horizon.
+//! The search of one position before the horizon, step by step.
 
-use super::ordering::Picker;
-use super::{Window, Worker};
-use crate::game::{Cpu, Move, Parameters, mix};
-use crate::search::Player;
+use super::worker::{Node, Window, Worker};
+use crate::game::{Cpu, Move, Parameters};
+use crate::search::player::Player;
 use crate::search::score::{self, INFINITE, WIN};
-use crate::search::table::{Bound, Entry};
-
-/// What is known about the position being searched.
-pub(super) struct Node<'s, State> {
-    pub state: &'s State,
-    pub side: i32,
-    pub settled: bool,
-    pub depth: i32,
-    pub ply: usize,
-    pub window: Window,
-    /// Zero where no pruning needs it.
-    pub evaluation: i32,
-}
+use crate::search::transposition::{Bound, Entry};
 
 impl<G: Player, C: Cpu> Worker<'_, G, C> {
     /// Searches an unfinished position that has depth left, or a follow-up to make.
@@ -29,63 +16,61 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
     }
 
     #[inline(always)]
-    fn search_node(&mut self, state: &G::State, depth: i32, ply: usize, mut window: Window) -> i32 {
-        let principal = window.is_principal();
-        if !self.mode.exhaustive {
-            // No line from here beats a win that was found nearer the root.
-            let quickest = WIN - ply as i32;
-            window = Window { alpha: window.alpha.max(-quickest), beta: window.beta.min(quickest) };
-            if window.alpha >= window.beta || window.alpha == quickest - 1 {
-                return window.alpha;
-            }
+    fn search_node(&mut self, state: &G::State, depth: i32, ply: usize, window: Window) -> i32 {
+        // The expected line is searched in full, so steps 4 to 6 cut off only the positions beside it.
+        let may_cut = !window.is_principal();
+
+        // 1. Mate-distance pruning: no line from here beats a win that was found nearer the root.
+        let quickest = WIN - ply as i32;
+        let window = Window { alpha: window.alpha.max(-quickest), beta: window.beta.min(quickest) };
+        if window.alpha >= window.beta || window.alpha == quickest - 1 {
+            return window.alpha;
         }
 
-        let key = self.game.key(state);
-        self.path.enter(ply, key);
-        let tabled = depth > 0 && !self.mode.exhaustive;
-        let key = self.table_key(key, state, ply);
-        self.table.prefetch(key);
+        // 2. Note the position, so that a repetition is seen, and start to fetch its entry from the table.
+        let key = self.enter(state, depth, ply);
         let (side, settled) = (self.side(state), self.game.is_settled(state));
         let mut node = Node { state, side, settled, depth, ply, window, evaluation: 0 };
-        // Near the horizon the evaluation often ends the search, and otherwise hides the wait for the table.
-        let may_stand = settled && depth <= self.mode.parameters.standing_depth;
-        let evaluates_first = may_stand && !G::HAS_SLOW_EVALUATION;
-        if evaluates_first {
-            node.evaluation = self.evaluate(state);
-            if !principal && self.stands_above_beta(&node) {
-                return node.evaluation;
-            }
+
+        // 3. Evaluate. That often spares the wait for the table, and otherwise hides it.
+        if settled && depth <= self.mode.evaluated_depth {
+            node.evaluation = self.evaluate_and_keep(state, key);
         }
-        let entry = if tabled { self.table.probe(key) } else { None };
-        if !principal && let Some(score) = entry.and_then(|entry| self.stored_score(entry, depth, ply, window)) {
-            return score;
+
+        // 4. Reverse futility pruning: near the horizon, a position far above beta will stay there.
+        if may_cut && self.is_far_above_beta(&node) && !self.is_overruled(&node, key) {
+            self.guesses += 1;
+            return node.evaluation;
         }
-        let keeps_evaluations = G::HAS_SLOW_EVALUATION && self.mode.parameters.standing_depth > 0;
-        if settled && !evaluates_first && (keeps_evaluations || self.mode.parameters.needs_evaluation()) {
-            node.evaluation = entry.map_or_else(|| self.evaluate(state), |entry| entry.evaluation.into());
-            if keeps_evaluations && may_stand && !principal && self.stands_above_beta(&node) {
-                if tabled && entry.is_none() {
-                    self.keep_evaluation(key, node.evaluation);
-                }
-                return node.evaluation;
-            }
-        }
-        if settled
-            && !principal
-            && let Some(score) = self.score_after_skipping(&node)
+
+        // 5. Transposition table: an earlier search of this position may settle this one.
+        let entry = if depth > 0 { self.table.probe(key) } else { None };
+        if may_cut
+            && let Some(entry) = entry
+            && let Some(score) = self.stored_score(entry, &node)
         {
+            self.guesses += u64::from(!entry.complete);
             return score;
         }
 
+        // 6. Null-move pruning: a position that holds beta even without a move will hold it with one.
+        if may_cut && let Some(score) = self.null_move_score(&node) {
+            return score;
+        }
+
+        // 7. Internal iterative reduction: with no move from the table the order is poor, and a full search dear.
         let table_move = entry.map_or(Move::NONE, |entry| entry.action);
-        let unknown_depth = self.mode.parameters.unknown_depth;
-        if settled && table_move == Move::NONE && unknown_depth > 1 && depth >= unknown_depth {
+        let least_depth = self.mode.parameters.iterative_reduction_depth;
+        if settled && table_move == Move::NONE && least_depth > 1 && depth >= least_depth {
             node.depth -= 1;
         }
 
+        // 8 to 11. Search the moves.
         let guesses = self.guesses;
         let (score, action) = self.search_moves(&node, table_move);
-        if tabled && !self.meter.is_stopped() {
+
+        // 12. Store the result. That of an interrupted search means nothing.
+        if depth > 0 && !self.meter.is_stopped() {
             let bound = match score {
                 _ if score >= window.beta => Bound::AtLeast,
                 _ if score <= window.alpha => Bound::AtMost,
@@ -99,35 +84,6 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         score
     }
 
-    #[inline(always)]
-    fn table_key(&self, key: u64, state: &G::State, ply: usize) -> u64 {
-        key ^ self.game.table_salt(state) ^ self.mode.salt ^ if self.strayed[ply] { const { mix(1) } } else { 0 }
-    }
-
-    /// The next depth will meet this position again. An entry of depth 0 settles no search.
-    #[inline(always)]
-    fn keep_evaluation(&self, key: u64, evaluation: i32) {
-        let (action, score, evaluation) = (Move::NONE, evaluation as i16, evaluation as i16);
-        self.table.store(key, Entry { action, score, evaluation, depth: 0, bound: Bound::AtLeast, complete: false });
-    }
-
-    /// The entry's score, if it settles this search.
-    #[inline(always)]
-    fn stored_score(&mut self, entry: Entry, depth: i32, ply: usize, window: Window) -> Option<i32> {
-        let stored_depth = i32::from(entry.depth);
-        let deep_enough = if self.mode.plain { stored_depth == depth } else { stored_depth >= depth || entry.complete };
-        let score = score::advanced(entry.score.into(), -(ply as i32));
-        let decides = match entry.bound {
-            Bound::Exact => true,
-            Bound::AtLeast => score >= window.beta,
-            Bound::AtMost => score <= window.alpha,
-        };
-        (deep_enough && decides).then(|| {
-            self.guesses += u64::from(!entry.complete);
-            score
-        })
-    }
-
     /// The best score, and its move if that raised alpha.
     #[inline(always)]
     fn search_moves(&mut self, node: &Node<G::State>, table_move: Move) -> (i32, Move) {
@@ -136,6 +92,7 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         let guesses = self.guesses;
         let mut picker = self.list_moves(node, table_move);
         while let Some((action, rank)) = self.pick(node, &mut picker) {
+            // 8. Late-move and futility pruning: near the horizon, the last quiet moves will not raise alpha.
             let quiet = node.settled && rank < Parameters::URGENT;
             if quiet && self.skips_quiet_moves(node, picker.place, best_score, window.alpha) {
                 self.guesses += 1;
@@ -146,8 +103,8 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
             }
             let next = self.make(state, action);
             self.played[ply + 1] = action;
-            self.note_reply(node, &picker, action);
             let guesses_before_move = self.guesses;
+            // 9 and 10. Search the move.
             let score = self.search_move(node, &next, picker.place, quiet, window);
             if self.meter.is_stopped() {
                 break;
@@ -160,6 +117,7 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
                 }
                 window.alpha = score;
             }
+            // 11. Beta cut-off: the other side will avoid this position. Killers and history learn the refutation.
             if score >= window.beta {
                 // A cut-off rests on its own move alone.
                 self.guesses = guesses + (self.guesses - guesses_before_move);
@@ -171,8 +129,7 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         (best_score, best_move)
     }
 
-    /// Searches the move at `place` in the order, from 1, that led to `next`. Only the first gets a full window at
-    /// once. The others must first beat alpha in a cheaper search.
+    /// Searches the move at `place` in the order, from 1, that led to `next`.
     #[inline(always)]
     pub(super) fn search_move(
         &mut self,
@@ -184,15 +141,15 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
     ) -> i32 {
         let full_depth = node.depth - i32::from(node.settled);
         let (mut depth, mut trial) = (full_depth, window);
-        if self.mode.exhaustive {
-            trial = Window::FULL;
-        } else if place > 1 && full_depth > 0 {
+        if place > 1 && full_depth > 0 {
+            // 9. Principal-variation search: the first move is likely the best, so the others need only a null window.
             trial = Window::above(window.alpha);
-            // A move that earns a follow-up is no quiet one.
+            // 10. Late-move reductions: the later a quiet move, the less depth. One that earns a follow-up is not quiet.
             if (quiet || !node.settled) && self.game.is_settled(next) {
                 depth -= self.reduction(node, next, place, window.alpha).min(full_depth - 1);
             }
         }
+        // A move that beats alpha all the same gets its depth back, and then its window.
         loop {
             let score = self.descend(node.side, next, depth, node.ply + 1, trial);
             if score <= window.alpha || self.meter.is_stopped() {
@@ -207,11 +164,51 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         }
     }
 
-    /// In a best-reply search, an opponent who does not play its first-ordered move uses up the one free choice.
+    /// Puts the position on the path, and returns its key in the table.
     #[inline(always)]
-    fn note_reply(&mut self, node: &Node<G::State>, picker: &Picker, action: Move) {
-        if self.mode.best_reply {
-            self.strayed[node.ply + 1] = node.side == -1 && (self.strayed[node.ply] || action != picker.expected);
+    fn enter(&mut self, state: &G::State, depth: i32, ply: usize) -> u64 {
+        let mut key = self.game.key(state);
+        self.path.enter(ply, key);
+        key ^= self.game.table_salt(state) ^ self.mode.salt;
+        if let Some(filter) = self.filter.as_mut().filter(|_| depth > 0) {
+            key ^= filter.enter(ply, self.played[ply]);
         }
+        self.table.prefetch(key);
+        key
+    }
+
+    /// A slow evaluation is kept in the table, since the next depth will meet the position again.
+    #[inline(always)]
+    fn evaluate_and_keep(&mut self, state: &G::State, key: u64) -> i32 {
+        let keeps = G::HAS_SLOW_EVALUATION && self.mode.evaluated_depth == i32::MAX;
+        if keeps && let Some(entry) = self.table.probe(key) {
+            return entry.evaluation.into();
+        }
+        let evaluation = self.evaluate(state);
+        if keeps {
+            self.table.store(key, Entry::of_evaluation(evaluation as i16));
+        }
+        evaluation
+    }
+
+    /// Whether a stored result takes the place of a guess. That is worth a look only where the entry is at hand.
+    #[inline(always)]
+    fn is_overruled(&self, node: &Node<G::State>, key: u64) -> bool {
+        G::HAS_SLOW_EVALUATION && self.table.probe(key).is_some_and(|entry| self.stored_score(entry, node).is_some())
+    }
+
+    /// The entry's score, if it settles this search.
+    #[inline(always)]
+    fn stored_score(&self, entry: Entry, node: &Node<G::State>) -> Option<i32> {
+        let Node { depth, ply, window, .. } = *node;
+        let stored_depth = i32::from(entry.depth);
+        let deep_enough = if self.mode.plain { stored_depth == depth } else { stored_depth >= depth || entry.complete };
+        let score = score::advanced(entry.score.into(), -(ply as i32));
+        let decides = match entry.bound {
+            Bound::Exact => true,
+            Bound::AtLeast => score >= window.beta,
+            Bound::AtMost => score <= window.alpha,
+        };
+        (deep_enough && decides).then_some(score)
     }
 }

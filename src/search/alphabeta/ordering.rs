@@ -2,98 +2,15 @@
 
 use std::ops::Range;
 
-use super::Worker;
-use super::history::{self, History, Situation};
-use super::node::Node;
+use super::history::{self, Situation};
+use super::picker::{Ordering, Picker, ROW, Ranked, TABLE_RANK, highest_below, move_of, ranked};
+use super::worker::{Node, Worker};
 use crate::game::{Cpu, Move, Parameters};
-use crate::search::Player;
-use crate::search::score::{self, MOST_PLIES};
+use crate::search::player::Player;
+use crate::search::score;
 
 /// The highest rank of an ordinary move. The two killers lie between it and the urgent moves.
 const QUIET_RANK: i32 = Parameters::URGENT - 3;
-const TABLE_RANK: i32 = i16::MAX as i32;
-/// The entries that one vector holds.
-const ROW: usize = 8;
-
-/// A move under its rank, so that comparing the numbers compares the ranks.
-type Ranked = i32;
-
-#[inline(always)]
-fn ranked(action: Move, rank: i32) -> Ranked {
-    rank << 16 | i32::from(action.0)
-}
-
-#[inline(always)]
-fn move_of(entry: Ranked) -> Move {
-    Move(entry as u16)
-}
-
-pub(super) struct Ordering {
-    /// The moves of every position on the current path.
-    stack: Vec<Ranked>,
-    history: History,
-    /// The last two quiet moves that caused a cut-off at each ply.
-    killers: [[Move; 2]; MOST_PLIES],
-}
-
-impl Ordering {
-    pub fn new() -> Self {
-        Self { stack: Vec::new(), history: History::new(), killers: [[Move::NONE; 2]; MOST_PLIES] }
-    }
-
-    pub fn begin_search(&mut self) {
-        self.stack.clear();
-        self.killers.fill([Move::NONE; 2]);
-    }
-
-    #[inline(always)]
-    pub fn listed(&self, index: usize) -> Move {
-        move_of(self.stack[index])
-    }
-
-    #[inline(always)]
-    pub fn release(&mut self, picker: &Picker) {
-        self.stack.truncate(picker.first);
-    }
-}
-
-/// One position's moves on the stack.
-pub(super) struct Picker {
-    first: usize,
-    end: usize,
-    /// The place of the latest move in the order, from 1.
-    pub place: usize,
-    table_move: Move,
-    /// Moves are handed out from the highest entry down, so all below this one are still to come. It is `None`
-    /// until they have ranks: a cut-off by the table's move saves working them out.
-    latest: Option<Ranked>,
-    /// In a best-reply search, the move that an opponent makes when it has no free choice.
-    pub expected: Move,
-}
-
-impl Picker {
-    #[inline(always)]
-    fn new(first: usize, end: usize) -> Self {
-        Self { first, end, place: 0, table_move: Move::NONE, latest: None, expected: Move::NONE }
-    }
-
-    #[inline(always)]
-    pub fn indexes(&self) -> Range<usize> {
-        self.first..self.end
-    }
-}
-
-/// The highest entry below `limit`. Whole rows without a branch compile to a few vector instructions.
-#[inline(always)]
-fn highest_below(entries: &[Ranked], limit: Ranked) -> Ranked {
-    let mut highest = [Ranked::MIN; ROW];
-    for row in entries.as_chunks::<ROW>().0 {
-        for (highest, &entry) in highest.iter_mut().zip(row) {
-            *highest = (*highest).max(if entry < limit { entry } else { Ranked::MIN });
-        }
-    }
-    highest.into_iter().fold(Ranked::MIN, Ranked::max)
-}
 
 impl<G: Player, C: Cpu> Worker<'_, G, C> {
     #[inline(always)]
@@ -110,7 +27,7 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
             },
         );
         let mut picker = Picker::new(first, stack.len());
-        if self.mode.is_selective() {
+        if self.mode.selective {
             self.select_moves(node, &mut picker);
             listed = picker.indexes().any(|index| self.ordering.listed(index) == table_move);
         }
@@ -157,7 +74,7 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
 
     #[inline(always)]
     fn situation(&self, node: &Node<G::State>) -> Situation {
-        Situation::new(self.game.seat(node.state), self.played[node.ply], self.mode.parameters.reply_weight)
+        Situation::new(self.game.seat(node.state), self.played[node.ply], self.mode.parameters.continuation_weight)
     }
 
     #[inline(always)]
@@ -204,7 +121,7 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
 
     /// The static value of a move for the side that makes it. One that earns a follow-up counts as the best.
     #[inline(always)]
-    fn value_after(&mut self, node: &Node<G::State>, action: Move) -> i32 {
+    pub(super) fn value_after(&mut self, node: &Node<G::State>, action: Move) -> i32 {
         if !self.meter.tick() {
             return 0;
         }
@@ -214,53 +131,6 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
             Some(outcome) => node.side * score::finished(self.game, &next, outcome, self.root_seat, node.ply + 1),
             None if self.game.is_settled(&next) => sign * self.evaluate(&next),
             None => sign * score::WIN,
-        }
-    }
-
-    /// Those of `moves` that a search of limited width tries.
-    pub(super) fn select_among(&mut self, node: &Node<G::State>, moves: &[Move]) -> Vec<Move> {
-        let first = self.ordering.stack.len();
-        self.ordering.stack.extend(moves.iter().map(|&action| ranked(action, 0)));
-        let mut picker = Picker::new(first, self.ordering.stack.len());
-        self.select_moves(node, &mut picker);
-        let kept = picker.indexes().map(|index| self.ordering.listed(index)).collect();
-        self.ordering.release(&picker);
-        kept
-    }
-
-    /// Drops the moves that a search of limited width, or a best-reply search, never tries.
-    fn select_moves(&mut self, node: &Node<G::State>, picker: &mut Picker) {
-        self.cpu.run(
-            #[inline(always)]
-            || self.drop_unselected(node, picker),
-        );
-    }
-
-    #[inline(always)]
-    fn drop_unselected(&mut self, node: &Node<G::State>, picker: &mut Picker) {
-        self.guesses += 1;
-        let width = self.mode.parameters.width as usize;
-        if width > 0 && node.settled {
-            for index in picker.indexes() {
-                let action = self.ordering.listed(index);
-                let dubious = self.game.is_dubious(self.cpu, node.state, action);
-                self.ordering.stack[index] =
-                    ranked(action, if dubious { -TABLE_RANK } else { self.value_after(node, action) });
-            }
-            let moves = &mut self.ordering.stack[picker.indexes()];
-            moves.sort_unstable_by_key(|&entry| !entry);
-            let sound = moves.iter().take(width).take_while(|&entry| entry >> 16 != -TABLE_RANK).count();
-            picker.end = picker.first + sound.max(1);
-        }
-        if self.mode.best_reply && node.side == -1 {
-            let ranking = self.game.ranking(self.cpu, node.state);
-            let moves = &mut self.ordering.stack[picker.indexes()];
-            let best = moves.iter().map(|&entry| ranked(move_of(entry), ranking(move_of(entry)))).max();
-            picker.expected = best.map_or(Move::NONE, move_of);
-            if self.strayed[node.ply] {
-                moves[0] = picker.expected.0.into();
-                picker.end = picker.first + 1;
-            }
         }
     }
 

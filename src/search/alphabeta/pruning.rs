@@ -1,9 +1,8 @@
 //! The guesses that spare work: which positions and moves are skipped, and which are searched less deeply.
 
-use super::node::Node;
-use super::{Window, Worker};
+use super::worker::{Node, Window, Worker};
 use crate::game::{Cpu, Move};
-use crate::search::Player;
+use crate::search::player::Player;
 use crate::search::score::{is_decisive, is_loss};
 
 /// The most hundredths of a turn that a good evaluation takes off a reduction.
@@ -12,27 +11,27 @@ const MOST_RELIEF: i32 = 100;
 impl<G: Player, C: Cpu> Worker<'_, G, C> {
     /// Whether the position is so good that its moves need no search.
     #[inline(always)]
-    pub(super) fn stands_above_beta(&mut self, node: &Node<G::State>) -> bool {
-        let margin = self.mode.parameters.standing_margin * node.depth;
-        let stands = node.evaluation - margin >= node.window.beta && !is_decisive(node.window.beta);
-        self.guesses += u64::from(stands);
-        stands
+    pub(super) fn is_far_above_beta(&self, node: &Node<G::State>) -> bool {
+        let (parameters, beta) = (&self.mode.parameters, node.window.beta);
+        let is_near_horizon = node.settled && node.depth <= parameters.reverse_futility_depth;
+        is_near_horizon
+            && node.evaluation - parameters.reverse_futility_margin * node.depth >= beta
+            && !is_decisive(beta)
     }
 
     /// A score of at least beta, if the position holds one even after its turn is given away.
     #[inline(always)]
-    pub(super) fn score_after_skipping(&mut self, node: &Node<G::State>) -> Option<i32> {
+    pub(super) fn null_move_score(&mut self, node: &Node<G::State>) -> Option<i32> {
         let Node { depth, evaluation, window, .. } = *node;
         let parameters = &self.mode.parameters;
-        if parameters.null_reduction == 0 || depth < 2 || evaluation < window.beta || is_decisive(window.beta) {
+        if parameters.null_move_reduction == 0 || depth < 2 || evaluation < window.beta || is_decisive(window.beta) {
             return None;
         }
         let mut skipped = *node.state;
-        if self.game.skip_turn(&mut skipped) {
-            let depth = (depth - 1 - parameters.null_reduction - depth / 4).max(0);
+        if node.settled && self.game.skip_turn(&mut skipped) {
+            let depth = (depth - 1 - parameters.null_move_reduction - depth / 4).max(0);
             self.guesses += 1;
             self.played[node.ply + 1] = Move::NONE;
-            self.strayed[node.ply + 1] = self.strayed[node.ply];
             let score = self.descend(node.side, &skipped, depth, node.ply + 1, Window::above(window.beta - 1));
             // A win that follows a move that does not exist is no win.
             return (score >= window.beta).then_some(if is_decisive(score) { window.beta } else { score });

@@ -1,10 +1,10 @@
 //! One pass over the root's moves, which keeps as many exact lines as are wanted.
 
-use super::node::Node;
-use super::{Window, Worker};
+use super::worker::{Node, Window, Worker};
 use crate::game::{Cpu, Move};
+use crate::search::player::Player;
+use crate::search::report::{Line, Value};
 use crate::search::score::{self, INFINITE};
-use crate::search::{Line, Player, Value};
 
 #[derive(Clone)]
 pub(super) struct RootMove {
@@ -83,9 +83,9 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         let all_complete = moves.iter().all(|root_move| root_move.complete);
         let line = |root_move: &RootMove| {
             let played = std::iter::once(root_move.action).chain(root_move.continuation.iter().copied()).collect();
-            let complete = root_move.complete && (all_complete || wanted > 1);
+            let complete = root_move.complete && (all_complete || (wanted > 1 && self.task.wanted_lines() > 1));
             let mut line = score::line(self.game, played, root_move.score, complete);
-            line.value.take_if(|_| self.mode.is_selective());
+            line.value.take_if(|_| self.mode.selective);
             // A quicker end may lie past the horizon, and a solution must not guess.
             if let Some(Value::Win(distance) | Value::Loss(distance)) = &mut line.value {
                 distance.take_if(|&mut moves| self.task.settings.solving && !complete && moves > depth);

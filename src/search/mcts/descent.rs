@@ -4,10 +4,10 @@ use super::proof::{Proof, Reward};
 use super::tree::{Node, Tree};
 use crate::eval::{Judge, expected_result};
 use crate::game::{Cpu, MOST_SEATS, Move, Outcome, Random, Seat};
+use crate::search::control::Meter;
 use crate::search::path::Path;
-use crate::search::{Meter, Player, Task};
+use crate::search::player::{Player, Task};
 
-const MOST_PLIES: usize = 1024;
 /// How much UCT favours moves with few visits. Random playouts are noisy, and need more than evaluations do.
 const PLAYOUT_EXPLORATION: f32 = 0.6;
 const EVALUATION_EXPLORATION: f32 = 0.2;
@@ -39,7 +39,8 @@ pub(super) struct Walker<'a, G: Player> {
 
 impl<'a, G: Player> Walker<'a, G> {
     pub fn new(task: &'a Task<'a, G>, stream: u64) -> Self {
-        let (meter, random, path) = (Meter::new(&task.control), task.random(stream), Path::new(task, MOST_PLIES));
+        let (meter, random, path) =
+            (Meter::new(&task.control), task.random(stream), Path::new(task.game, &task.root, task.earlier));
         let judge = Judge::new(&task.settings.evaluator);
         Self {
             task,
@@ -96,7 +97,7 @@ impl<'a, G: Player> Walker<'a, G> {
             }
             let ply = self.trail.len();
             // A repetition depends on the way here, so it is no proof.
-            if ply == MOST_PLIES || self.path.repeats(game, &state, ply) {
+            if ply == Path::LONGEST || self.path.repeats(game, &state, ply) {
                 return Reward::of(game, Proof { outcome: Outcome::Draw, amount: 0 });
             }
             let due = visits >= patience || !game.is_settled(&state);

@@ -10,7 +10,9 @@ mod tree;
 
 use std::time::Duration;
 
-use super::{Line, Memory, Player, Task};
+use super::memory::Memory;
+use super::player::{Player, Task};
+use super::report::Line;
 use crate::game::dispatch;
 use descent::Walker;
 use proof::Proof;
@@ -127,7 +129,7 @@ impl<G: Player> Search<'_, G> {
         let (task, control) = (self.task, &self.task.control);
         let repeatable = control.limits.depth.is_some() || control.limits.nodes.is_some();
         self.walker.found_full = false;
-        // Even with no time at all, the moves get a look each.
+        // Even with no time or nodes at all, the moves get a look each.
         let unvisited = choices.iter().filter(|&&index| tree.node(index).visits() == 0).count();
         self.walker.meter.uninterruptible = true;
         dispatch!(|cpu| self.walker.walk(cpu, tree, choices, unvisited.min(MOST_FIRST_LOOKS) as u64));

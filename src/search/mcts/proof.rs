@@ -1,7 +1,7 @@
 //! Results that the tree has proven, and what finished games are worth to each seat.
 
 use crate::game::{Game, MOST_SEATS, Outcome, Seat};
-use crate::search::Value;
+use crate::search::report::Value;
 
 /// How the game ends from a position when every seat does its best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -122,7 +122,7 @@ impl Summary {
             self.choices.add(position.legal_moves().len() as f64);
             if let Some(score) = ply.score.filter(|_| is_new && position.is_settled()) {
                 if self.scores_and_results.len() < MOST_SCORES {
-                    self.scores_and_results.push((score as f32, result_for(game.outcome, seat) as f32));
+                    self.scores_and_results.push((score as f32, result_for(game.outcome, seat, seats) as f32));
                 }
                 if turns == [self.forecast_turns; 2] && score != 0 {
                     let favourite = if score > 0 { seat } else { 1 - seat };

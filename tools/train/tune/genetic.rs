@@ -161,7 +161,8 @@ impl<'a> Evolution<'a> {
                     scores.push((position.evaluate(&player.settings.evaluator, position.seat()), position.seat()));
                 }
             })?;
-            Ok(scores.into_iter().map(move |(score, seat)| (score as f32, result_for(outcome, seat) as f32)))
+            let seats = start.position.seats();
+            Ok(scores.into_iter().map(move |(score, seat)| (score as f32, result_for(outcome, seat, seats) as f32)))
         };
         let games = pool.map(0..CALIBRATION_GAMES, play_one)?;
         Ok(games.map(|games| best_factor(&games.into_iter().flatten().collect::<Vec<_>>())))

@@ -47,7 +47,7 @@ pub(super) fn targets(
     seats: usize,
     lookahead: f64,
 ) -> Vec<Option<f64>> {
-    let mut later = Some(result_for(outcome, seat));
+    let mut later = Some(result_for(outcome, seat, seats));
     let look_back = |&(mover, expected): &Verdict| {
         let blend = |own: f64| Some(own + lookahead * (later.unwrap_or(own) - own));
         later = match expected {
@@ -116,7 +116,7 @@ impl Samples {
         self.games += 1;
         let samples = if self.games.is_multiple_of(HELD_OUT_ONE_IN) { &mut self.held_out } else { &mut self.training };
         samples.extend(views.into_iter().filter_map(|(place, seat, counts)| {
-            let result = (last_random < Some(place)).then(|| result_for(game.outcome, seat) as f32);
+            let result = (last_random < Some(place)).then(|| result_for(game.outcome, seat, seats) as f32);
             Some(Sample { counts, target: targets[seat][place]? as f32, result })
         }));
         Ok(())
@@ -141,5 +141,6 @@ mod tests {
     #[test]
     fn with_three_seats_only_a_seats_own_scores_count() {
         assert_eq!(targets(&VERDICTS, Outcome::Win(2), 0, 3, 0.5), [Some(0.25), None, Some(0.25), Some(0.0)]);
+        assert_eq!(targets(&VERDICTS, Outcome::Draw, 0, 4, 1.0)[3], Some(0.25), "all seats share a draw");
     }
 }

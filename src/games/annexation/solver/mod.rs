@@ -28,7 +28,7 @@ use node::{Node, STALL};
 use outlook::{Allowance, Outlook};
 use root::Prover;
 use search::{Budget, Search};
-use table::Table;
+use table::ProofTable;
 use verdict::Question;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
@@ -43,7 +43,7 @@ struct Endgame {
 
 impl Endgame {
     fn solve<R>(&self, memory: &mut Memory, budget: Budget, ask: &mut dyn FnMut(&mut dyn Prover) -> R) -> R {
-        let table = Table::new(memory.tree_with::<()>().0);
+        let table = ProofTable::new(memory.tree_with::<()>().0);
         match self.patches.regions.len() {
             count if count <= SmallMap::CAPACITY => self.solve_on(&SmallMap::new(&self.patches), table, budget, ask),
             count if count <= Bits::<1>::CAPACITY => self.solve_on(&Graph::<1>::new(&self.patches), table, budget, ask),
@@ -54,7 +54,7 @@ impl Endgame {
     fn solve_on<M: Map, R>(
         &self,
         map: &M,
-        table: Table,
+        table: ProofTable,
         budget: Budget,
         ask: &mut dyn FnMut(&mut dyn Prover) -> R,
     ) -> R {

@@ -12,6 +12,7 @@ const MOST_REGIONS: u32 = Bits::<4>::CAPACITY as u32;
 const NODES_PER_SECOND: f64 = 2e6;
 /// What an analysis without limits may spend before the searcher gets its turn.
 const UNHURRIED_NODES: u64 = 5_000_000;
+const TRIFLING_NODES: f64 = 1000.0;
 /// The estimate is rough, so a proof counts as hopeless only when it is this many times too large.
 const HOPELESS: f64 = 1000.0;
 /// The share of its limits that a hopeless proof still gets, since it may be easy when one seat is far ahead.
@@ -28,6 +29,8 @@ pub(super) struct Outlook {
     pub free: u32,
     pub contested: u32,
     expected_nodes: f64,
+    /// A margin is at stake, which an evaluation does not count, and its proof costs no more than a shallow search.
+    is_trifling: bool,
 }
 
 impl Outlook {
@@ -39,13 +42,15 @@ impl Outlook {
         let distance = (f64::from(contested.count()) + front * front).sqrt() - front;
         let pace = if rules.majority { 0.87 } else { 1.14 } + if rules.forced { 0.0 } else { 0.1 };
         let expected_nodes = f64::from(rules.colours - 2).powf(distance * pace);
-        Self { free: state.free.count(), contested: contested.count(), expected_nodes }
+        let is_trifling = !rules.majority && expected_nodes <= TRIFLING_NODES;
+        Self { free: state.free.count(), contested: contested.count(), expected_nodes, is_trifling }
     }
 
     /// Half of the move's time and nodes, so that a search can follow a failure. None if a proof is unlikely.
     pub fn allowance_in_play(&self, control: &Control) -> Option<Allowance> {
         // A move takes about two regions, so a lesser depth asks for a search that stops short of the end.
-        if self.free > MOST_REGIONS || control.limits.depth.is_some_and(|depth| depth <= self.contested / 2) {
+        let stops_short = control.limits.depth.is_some_and(|depth| depth <= self.contested / 2);
+        if self.free > MOST_REGIONS || (stops_short && !self.is_trifling) {
             return None;
         }
         let affordable = affordable_nodes(control).map_or(UNHURRIED_NODES, |nodes| nodes / 2);

@@ -5,7 +5,7 @@ use super::super::rules::Rules;
 use super::map::Map;
 use super::node::{GUESS_UNIT, Node};
 use super::root::{Candidate, Prover};
-use super::table::Table;
+use super::table::ProofTable;
 use crate::game::Cpu;
 use crate::search::Meter;
 
@@ -37,7 +37,7 @@ pub(super) struct Search<'a, M: Map, C> {
     map: &'a M,
     rules: Rules,
     root: Node<M>,
-    table: Table<'a>,
+    table: ProofTable<'a>,
     budget: Budget<'a>,
     nodes: u64,
     /// The moves that wait to be tried, for all positions on the way from the root.
@@ -45,7 +45,7 @@ pub(super) struct Search<'a, M: Map, C> {
 }
 
 impl<'a, M: Map, C: Cpu> Search<'a, M, C> {
-    pub fn new(cpu: C, map: &'a M, rules: Rules, root: Node<M>, table: Table<'a>, budget: Budget<'a>) -> Self {
+    pub fn new(cpu: C, map: &'a M, rules: Rules, root: Node<M>, table: ProofTable<'a>, budget: Budget<'a>) -> Self {
         Self { cpu, map, rules, root, table, budget, nodes: 0, children: Vec::new() }
     }
 

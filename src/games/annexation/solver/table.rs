@@ -35,14 +35,14 @@ impl Entry {
     }
 }
 
-pub(super) struct Table<'a> {
+pub(super) struct ProofTable<'a> {
     room: &'a [[Slot; WAYS]],
     /// The buckets in use, a power of two.
     buckets: usize,
     filled: usize,
 }
 
-impl<'a> Table<'a> {
+impl<'a> ProofTable<'a> {
     /// The words may hold anything.
     pub fn new(words: &'a [AtomicU64]) -> Self {
         let room: &[[Slot; WAYS]] = words.as_chunks().0.as_chunks().0;

@@ -18,6 +18,7 @@ fn search(position: &dyn Position, solving: bool, lines: usize, limits: Limits) 
         searcher: Searcher::AlphaBeta,
         automatic: true,
         evaluator: Evaluator::Linear(Linear::built_in(evaluations, 0)),
+        forecaster: None,
         playouts: false,
         parameters: position.parameters(),
         threads: 1,

@@ -1,7 +1,7 @@
 //! Turns proven bounds into the lines that a task asks for.
 
 use std::cmp::Ordering;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::root::{Candidate, Prover, find_best};
 use crate::game::Move;
@@ -22,7 +22,7 @@ pub(super) struct Question<'a> {
 }
 
 impl Question<'_> {
-    /// The best lines, or None if a search should take over. `progress` sees the lines as they are proven.
+    /// The best lines as far as they are proven, or None if a search should take over. `progress` sees the lines as they are proven.
     pub fn answer(&self, prover: &mut dyn Prover, progress: &mut dyn FnMut(&[Line])) -> Option<Vec<Line>> {
         let mut candidates = prover.candidates();
         candidates.retain(|candidate| self.moves.contains(&action(candidate.colour)));
@@ -30,38 +30,44 @@ impl Question<'_> {
         if self.winning_move.is_some() {
             candidates[0].lower = candidates[0].lower.max(1 - self.lead);
         }
-        let settled = self.rank(prover, &mut candidates, progress);
         if self.solving {
+            let settled = self.rank(prover, &mut candidates, 0..self.wanted, progress);
             return Some(self.bare_lines(&candidates[..self.wanted], settled));
         }
-        if settled < self.wanted {
+        // The best line gets all the budget that it would get alone.
+        if self.rank(prover, &mut candidates, 0..1, progress) == 0 {
             // The largest margin is out of reach, but a search might throw away a win that is proven.
-            let winner =
-                candidates.iter().find(|candidate| self.lead + candidate.lower > 0).filter(|_| self.wanted == 1)?;
+            let winner = candidates.iter().find(|candidate| self.lead + candidate.lower > 0)?;
             return Some(vec![Line::proven(vec![action(winner.colour)], Value::Win(None))]);
         }
-        if self.wanted == 1 && self.value(candidates[0]) == Value::Loss(None) {
+        if self.value(candidates[0]) == Value::Loss(None) {
             // The narrowest loss leaves the other seat the most ways to go wrong. If time runs out, any will do.
             let _ = find_best(prover, &mut candidates, &ANY_GAIN, -self.lead);
         }
+        let settled = self.rank(prover, &mut candidates, 1..self.wanted, progress);
         let line = |&candidate: &Candidate| {
             Line::proven(prover.line(candidate).into_iter().map(action).collect(), self.value(candidate))
         };
-        Some(candidates[..self.wanted].iter().map(line).collect())
+        Some(candidates[..settled].iter().map(line).collect())
     }
 
-    /// Sorts the wanted candidates to the front, and returns how many of them have a proven value.
-    fn rank(&self, prover: &mut dyn Prover, candidates: &mut [Candidate], progress: &mut dyn FnMut(&[Line])) -> usize {
+    /// Sorts the next best candidates into these places, and returns how many from the front have a proven value.
+    fn rank(
+        &self,
+        prover: &mut dyn Prover,
+        candidates: &mut [Candidate],
+        places: Range<usize>,
+        progress: &mut dyn FnMut(&[Line]),
+    ) -> usize {
         let window = if self.for_margin { ANY_GAIN } else { -1 - self.lead..=1 - self.lead };
-        let mut guess = 1 - self.lead;
-        for rank in 0..self.wanted {
-            if find_best(prover, &mut candidates[rank..], &window, guess).is_none() {
-                return rank;
+        for place in places.clone() {
+            let guess = candidates[..place].last().map_or(1 - self.lead, |better| better.lower);
+            if find_best(prover, &mut candidates[place..], &window, guess).is_none() {
+                return place;
             }
-            guess = candidates[rank].lower;
-            progress(&self.bare_lines(&candidates[..=rank], rank + 1));
+            progress(&self.bare_lines(&candidates[..=place], place + 1));
         }
-        self.wanted
+        places.end
     }
 
     /// Lines of one move each, of which the first `settled` have a value.

@@ -84,18 +84,22 @@ impl Chooser<'_, '_> {
             let end = self.prober.work + BRIEF_WORK;
             candidate.verdict = judge.after_step(candidate.board, self.prober, &mut |work| work < end)?.backed_up();
         }
-        loop {
-            candidates.sort_by_key(|candidate| Reverse(candidate.rank()));
-            let bar = candidates[self.wanted.min(candidates.len()) - 1].rank();
-            let matters =
-                |(place, each): &(usize, &mut Candidate)| in_doubt(each) && (*place < self.wanted || each.hope() > bar);
-            let Some((_, candidate)) = candidates.iter_mut().enumerate().find(matters) else { return Ok(()) };
-            candidate.verdict = judge.after_step(candidate.board, self.prober, self.may_go_on)?.backed_up();
-            if in_doubt(candidate) {
+        // The best move gets all the time that it would get alone.
+        for wanted in [1, self.wanted] {
+            loop {
                 candidates.sort_by_key(|candidate| Reverse(candidate.rank()));
-                return Ok(());
+                let bar = candidates[wanted.min(candidates.len()) - 1].rank();
+                let matters =
+                    |(place, each): &(usize, &mut Candidate)| in_doubt(each) && (*place < wanted || each.hope() > bar);
+                let Some((_, candidate)) = candidates.iter_mut().enumerate().find(matters) else { break };
+                candidate.verdict = judge.after_step(candidate.board, self.prober, self.may_go_on)?.backed_up();
+                if in_doubt(candidate) {
+                    candidates.sort_by_key(|candidate| Reverse(candidate.rank()));
+                    return Ok(());
+                }
             }
         }
+        Ok(())
     }
 
     fn order_equals(&mut self, equals: &mut [Candidate]) -> Result<(), Damage> {

@@ -11,14 +11,14 @@ const GENERATIONS: u8 = 64;
 
 /// What a stored score says about the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Bound {
+pub(super) enum Bound {
     AtMost = 1,
     AtLeast = 2,
     Exact = 3,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Entry {
+pub(super) struct Entry {
     /// May be [`Move::NONE`], or after a collision of keys any move at all.
     pub action: Move,
     pub score: i16,
@@ -31,6 +31,12 @@ pub(crate) struct Entry {
 
 impl Entry {
     pub const MOST_DEPTH: u8 = 127;
+
+    /// Its depth is 0, so it settles no search.
+    #[inline(always)]
+    pub fn of_evaluation(evaluation: i16) -> Self {
+        Self { action: Move::NONE, score: evaluation, evaluation, depth: 0, bound: Bound::AtLeast, complete: false }
+    }
 
     #[inline(always)]
     fn pack(self, generation: u8) -> u64 {
@@ -62,12 +68,12 @@ impl Entry {
 
 /// A view of the search memory as buckets of four entries, a cache line each.
 #[derive(Clone, Copy)]
-pub(crate) struct Table<'a> {
+pub(super) struct TranspositionTable<'a> {
     buckets: &'a [[AtomicU64; BUCKET_WORDS]],
     generation: u8,
 }
 
-impl<'a> Table<'a> {
+impl<'a> TranspositionTable<'a> {
     pub(super) fn new(words: &'a [AtomicU64], searches: u8) -> Self {
         Self { buckets: words.as_chunks().0, generation: searches % GENERATIONS }
     }
@@ -154,7 +160,7 @@ mod tests {
     #[test]
     fn a_full_bucket_gives_up_its_shallowest_entry() {
         let words = [const { AtomicU64::new(0) }; BUCKET_WORDS];
-        let table = Table::new(&words, 1);
+        let table = TranspositionTable::new(&words, 1);
         for (key, depth) in [(1, 9), (2, 3), (3, 8), (4, 7), (5, 1)] {
             table.store(key, entry(depth));
         }
@@ -165,7 +171,7 @@ mod tests {
     #[test]
     fn a_torn_entry_is_a_miss() {
         let words = [const { AtomicU64::new(0) }; BUCKET_WORDS];
-        let table = Table::new(&words, 1);
+        let table = TranspositionTable::new(&words, 1);
         table.store(99, entry(5));
         words[1].store(entry(6).pack(1), Relaxed);
         assert_eq!(table.probe(99), None);

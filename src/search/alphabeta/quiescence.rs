@@ -1,8 +1,8 @@
-//! Where depth runs out: the evaluation, unless a forcing move does better.
+//! Quiescence search, where depth runs out: the evaluation, unless a forcing move does better.
 
-use super::{Window, Worker};
+use super::worker::{Window, Worker};
 use crate::game::Cpu;
-use crate::search::Player;
+use crate::search::player::Player;
 
 impl<G: Player, C: Cpu> Worker<'_, G, C> {
     /// Scores a settled, unfinished position. `depth` is zero less the forcing moves already made.
@@ -27,7 +27,6 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
     fn search_forcing_moves(&mut self, state: &G::State, depth: i32, ply: usize, window: Window, standing: i32) -> i32 {
         let Some(picker) = self.list_forcing_moves(state) else { return standing };
         self.path.enter(ply, self.game.key(state));
-        self.strayed[ply + 1] = false;
         let (side, mut best_score) = (self.side(state), standing);
         for index in picker.indexes() {
             let action = self.ordering.listed(index);

@@ -1,0 +1,178 @@
+//! What one thread of the main search holds, and its steps from a position to the next.
+
+use super::evaluations::Evaluations;
+use super::filter::MoveFilter;
+use super::mode::Mode;
+use super::picker::Ordering;
+use crate::eval::Judge;
+use crate::game::{Cpu, Move, Seat};
+use crate::search::control::Meter;
+use crate::search::path::Path;
+use crate::search::player::{Player, Task};
+use crate::search::score::{self, MOST_PLIES};
+use crate::search::transposition::TranspositionTable;
+
+/// What a thread keeps between searches: what it learned about moves, and buffers.
+pub(super) struct Scratch {
+    ordering: Ordering,
+    evaluations: Evaluations,
+    /// The best line found from each ply.
+    lines: Vec<Vec<Move>>,
+}
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self { ordering: Ordering::new(), evaluations: Evaluations::new(), lines: vec![Vec::new(); MOST_PLIES + 2] }
+    }
+}
+
+/// The bounds within which a score is wanted exactly.
+#[derive(Clone, Copy)]
+pub(super) struct Window {
+    pub alpha: i32,
+    pub beta: i32,
+}
+
+impl Window {
+    pub const FULL: Self = Self { alpha: -score::INFINITE, beta: score::INFINITE };
+
+    /// Asks only whether a score is above `alpha`.
+    #[inline(always)]
+    pub fn above(alpha: i32) -> Self {
+        Self { alpha, beta: alpha + 1 }
+    }
+
+    #[inline(always)]
+    pub fn is_principal(self) -> bool {
+        self.beta - self.alpha > 1
+    }
+}
+
+/// What is known about the position being searched.
+pub(super) struct Node<'s, State> {
+    pub state: &'s State,
+    pub side: i32,
+    pub settled: bool,
+    pub depth: i32,
+    pub ply: usize,
+    pub window: Window,
+    /// Zero where no pruning needs it.
+    pub evaluation: i32,
+}
+
+/// One thread of a search.
+pub(super) struct Worker<'a, G: Player, C> {
+    pub cpu: C,
+    pub game: &'a G,
+    pub task: &'a Task<'a, G>,
+    pub mode: Mode,
+    pub root_seat: Seat,
+    pub table: TranspositionTable<'a>,
+    judge: Judge<'a>,
+    pub meter: Meter<'a>,
+    pub path: Path,
+    pub filter: Option<Box<dyn MoveFilter<G::State> + 'a>>,
+    pub ordering: &'a mut Ordering,
+    evaluations: &'a mut Evaluations,
+    pub lines: &'a mut [Vec<Move>],
+    /// The move that led to each ply.
+    pub played: [Move; MOST_PLIES + 2],
+    /// Grows whenever a score rests on anything but finished games. A subtree that leaves it alone is a proof.
+    pub guesses: u64,
+    pub deepest_ply: usize,
+}
+
+impl<'a, G: Player, C: Cpu> Worker<'a, G, C> {
+    pub fn new(
+        cpu: C,
+        task: &'a Task<'a, G>,
+        mode: Mode,
+        table: TranspositionTable<'a>,
+        scratch: &'a mut Scratch,
+        filter: Option<Box<dyn MoveFilter<G::State> + 'a>>,
+    ) -> Self {
+        scratch.ordering.begin_search();
+        Self {
+            cpu,
+            game: task.game,
+            task,
+            mode,
+            root_seat: task.game.seat(&task.root),
+            table,
+            judge: Judge::new(&task.settings.evaluator),
+            meter: Meter::new(&task.control),
+            path: Path::new(task.game, &task.root, task.earlier),
+            filter,
+            ordering: &mut scratch.ordering,
+            evaluations: &mut scratch.evaluations,
+            lines: &mut scratch.lines,
+            played: [Move::NONE; MOST_PLIES + 2],
+            guesses: 0,
+            deepest_ply: 0,
+        }
+    }
+
+    /// 1 where the root seat acts, else -1.
+    #[inline(always)]
+    pub fn side(&self, state: &G::State) -> i32 {
+        if self.game.seat(state) == self.root_seat { 1 } else { -1 }
+    }
+
+    /// The evaluation for the side to act.
+    #[inline(always)]
+    pub fn evaluate(&mut self, state: &G::State) -> i32 {
+        let Self { cpu, game, root_seat, .. } = *self;
+        let (side, judge) = (self.side(state), &mut self.judge);
+        let is_slow = G::HAS_SLOW_EVALUATION || (G::NETWORK.is_some() && matches!(judge, Judge::Network(..)));
+        if !is_slow {
+            return side * judge.evaluate(cpu, game, state, root_seat);
+        }
+        self.evaluations.get(
+            game.key(state) ^ self.mode.salt,
+            #[inline(always)]
+            || side * judge.evaluate(cpu, game, state, root_seat),
+        )
+    }
+
+    #[inline(always)]
+    pub fn make(&self, state: &G::State, action: Move) -> G::State {
+        let mut next = *state;
+        self.game.apply(self.cpu, &mut next, action);
+        next
+    }
+
+    /// Searches a position on behalf of `side`, which has just moved. After a stop the score means nothing.
+    #[inline(always)]
+    pub fn descend(&mut self, side: i32, next: &G::State, depth: i32, ply: usize, window: Window) -> i32 {
+        let sign = side * self.side(next);
+        let window = if sign == 1 { window } else { Window { alpha: -window.beta, beta: -window.alpha } };
+        self.lines[ply].clear();
+        sign * match self.score_if_ended(next, ply) {
+            Some(score) => score,
+            None if depth <= 0 && self.game.is_settled(next) => self.horizon(next, depth, ply, window),
+            None => self.node(next, depth, ply, window),
+        }
+    }
+
+    #[inline(always)]
+    fn score_if_ended(&mut self, state: &G::State, ply: usize) -> Option<i32> {
+        self.deepest_ply = self.deepest_ply.max(ply);
+        if let Some(outcome) = self.game.outcome(state) {
+            return Some(self.side(state) * score::finished(self.game, state, outcome, self.root_seat, ply));
+        }
+        // A repetition depends on the path, so it proves nothing about the position.
+        let cut_short = ply >= MOST_PLIES || self.path.repeats(self.game, state, ply);
+        self.guesses += u64::from(cut_short);
+        cut_short.then_some(0)
+    }
+
+    /// Makes `action` and the line below it the best line from `ply`.
+    #[inline(always)]
+    pub fn extend_line(&mut self, ply: usize, action: Move) {
+        if let [line, below, ..] = &mut self.lines[ply..] {
+            line.clear();
+            line.push(action);
+            line.extend_from_slice(below);
+        }
+    }
+}
