@@ -2,7 +2,10 @@
 
 import './analyse.mjs';
 import './board.mjs';
+import './edit.mjs';
+import './fairness.mjs';
 import './firefox.mjs';
+import './games.mjs';
 import './play.mjs';
 import './report.mjs';
 import './secret.mjs';

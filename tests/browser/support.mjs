@@ -97,7 +97,9 @@ export async function visit(test, address, options = {}) {
   /** @type {string[]} */
   const faults = [];
   page.on('pageerror', (error) => faults.push(error.message));
-  page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
+  // The browser itself logs each call to a server that a test has stopped.
+  const isFault = (/** @type {string} */ text) => !text.includes('net::ERR_CONNECTION_');
+  page.on('console', (message) => message.type() === 'error' && isFault(message.text()) && faults.push(message.text()));
   test.after(async () => {
     await context.close();
     assert.deepEqual(faults, []);

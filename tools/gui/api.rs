@@ -2,9 +2,10 @@
 //!
 //! No request names a path or a program, and the engine gets only text that the rules themselves have written.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use parking_lot::Mutex;
@@ -14,13 +15,13 @@ use tokio::sync::mpsc::UnboundedSender;
 
 use super::engines::Engines;
 use super::frame::{Frame, picture};
-use super::saved;
 use super::server::MOST_BODY_BYTES;
+use super::{saved, sheet};
 use crate::Registry;
 use crate::game::scene::Draft;
 use crate::game::{MOST_SEATS, Spec, choose, text};
 use crate::protocol::Go;
-use crate::tools::import::{Game, Reader, write_native};
+use crate::tools::import::{Game, Reader};
 use crate::tools::records::{GameRecord, Ruleset, play_and_spell};
 use crate::tools::review::{Analysis, Budget, Launch, Listener, Question, Rating, review};
 
@@ -44,6 +45,8 @@ struct Request {
     files: BTreeMap<String, String>,
     fen: Option<String>,
     moves: Vec<String>,
+    /// The moves that a search may choose from. None means all.
+    among: Vec<String>,
     draft: Option<Draft>,
     record: Option<GameRecord>,
     tab: u32,
@@ -64,9 +67,20 @@ struct Page<'a> {
     sender: &'a UnboundedSender<Value>,
     is_replaced: &'a dyn Fn() -> bool,
     wants_lines: bool,
+    began: Cell<Instant>,
+}
+
+impl<'a> Page<'a> {
+    fn new(sender: &'a UnboundedSender<Value>, is_replaced: &'a dyn Fn() -> bool, wants_lines: bool) -> Self {
+        Self { sender, is_replaced, wants_lines, began: Cell::new(Instant::now()) }
+    }
 }
 
 impl Listener for Page<'_> {
+    fn begin(&self) {
+        self.began.set(Instant::now());
+    }
+
     fn hear(&self, analysis: &Analysis) {
         if self.wants_lines {
             let _ = self.sender.send(json!({ "news": analysis }));
@@ -85,12 +99,14 @@ impl Api {
         Ok(Self { registry, engines: Engines::start(launch)?, given, last_rules: Mutex::new(None) })
     }
 
-    /// The body is a line of JSON. For `open`, a file's bytes follow it.
+    /// The body is a line of JSON. For `open` and `decode`, a file's bytes follow it.
     pub fn call(&self, name: &str, body: &[u8], sender: &UnboundedSender<Value>) -> Result<Value> {
         let (head, file) = body.split_at(body.iter().position(|&byte| byte == b'\n').map_or(body.len(), |end| end + 1));
         let request: Request = serde_json::from_slice(head).context("the request is malformed")?;
         match name {
             "welcome" => self.welcome(&request),
+            "ping" => Ok(Value::Null),
+            "decode" => Ok(text::decode(file).into()),
             "stage" => {
                 let position = self.game(&request)?.positions()?.pop().context("a game has a start")?;
                 let picture = picture(&*position);
@@ -100,9 +116,9 @@ impl Api {
             "spell" => Ok(self.game(&request)?.moves.into()),
             "draft" => self.draft(&request),
             "open" => self.open(&text::decode(file), self.rules(&request).ok()),
-            "native" => {
+            "write" => {
                 let record = request.record.context("the request lacks its record")?;
-                Ok(write_native(&Game::of_record(&self.registry, record)?)?.into())
+                Ok(sheet::write(&Game::of_record(&self.registry, record)?)?.into())
             }
             "search" => self.search(&request, sender),
             "review" => self.review(&request, sender),
@@ -150,26 +166,44 @@ impl Api {
     fn draft(&self, request: &Request) -> Result<Value> {
         let (game, draft) = (self.game(request)?, request.draft.as_ref().context("the request lacks its draft")?);
         let fen = picture(&*game.start).write_draft(draft);
-        let fault = game.rules.variant.read_fen(&fen).err().map(|error| error.to_string());
+        let fault = match game.rules.variant.read_fen(&fen) {
+            Ok(position) => position.ending().map(|reason| format!("the game is over here: {reason}")),
+            Err(error) => Some(error.to_string()),
+        };
         Ok(json!({"fen": fen, "fault": fault}))
     }
 
     fn open(&self, text: &str, likely: Option<Ruleset>) -> Result<Value> {
-        let reader = Reader { registry: &self.registry, required: None, likely };
+        let reader = Reader { registry: &self.registry, required: None, likely: likely.clone() };
         let entry = |game: Result<Game>| match game.and_then(saved::prepare) {
             Ok(record) => json!({ "record": record }),
             Err(error) => json!({ "error": format!("{error:#}") }),
         };
         let entries: Vec<Value> = reader.games(text)?.map(entry).collect();
-        ensure!(!entries.is_empty(), "it holds no game");
-        Ok(entries.into())
+        let has_game = entries.iter().any(|entry| entry.get("record").is_some());
+        let positions = if has_game { Vec::new() } else { self.positions(text, likely) };
+        ensure!(!entries.is_empty() || !positions.is_empty(), "it holds no game");
+        Ok(if positions.is_empty() { entries } else { positions.into_iter().map(Ok).map(entry).collect() }.into())
+    }
+
+    /// A text as the FEN field reads it: as a position of the game on show, or else of each game that has one like it.
+    fn positions(&self, text: &str, likely: Option<Ruleset>) -> Vec<Game> {
+        let set_up = |rules: Ruleset| {
+            let (start, fen) = rules.set_up(Some(text.trim())).ok()?;
+            let record = GameRecord { version: GameRecord::VERSION, files: rules.files.clone(), ..Default::default() };
+            Some(Game { record, rules, start, fen, moves: Vec::new() })
+        };
+        let games = self.registry.definitions().iter().filter_map(|game| Ruleset::open(&self.registry, game.name).ok());
+        likely.and_then(set_up).map_or_else(|| games.filter_map(set_up).collect(), |game| vec![game])
     }
 
     fn search(&self, request: &Request, sender: &UnboundedSender<Value>) -> Result<Value> {
         let game = self.game(request)?;
-        ensure!(game.positions()?.pop().is_some_and(|last| last.outcome().is_none()), "the game is over");
+        let last = game.positions()?.pop().filter(|last| last.outcome().is_none()).context("the game is over")?;
+        let legal = last.legal_moves().into_iter().map(|action| last.write_move(action));
+        let search_moves = legal.filter(|word| request.among.contains(word)).collect();
         let level = choose("the level", request.level.as_deref().unwrap_or("max"), &LEVELS.map(|name| (name, name)))?;
-        let mut go = Go { movetime: request.movetime.map(i64::from), ..Go::default() };
+        let mut go = Go { movetime: request.movetime.map(i64::from), search_moves, ..Go::default() };
         for (seat, &time) in request.clocks.iter().enumerate().take(MOST_SEATS) {
             (go.times[seat], go.increments[seat]) = (Some(time.into()), Some(request.increment.into()));
         }
@@ -177,11 +211,12 @@ impl Api {
         let lines = request.lines.clamp(1, MOST_LINES);
         let question = Question { game: &game, played: game.moves.len(), go, level, lines, seed: request.seed };
         self.engines.with(request.tab, |engine, is_replaced| {
-            let page = Page { sender, is_replaced, wants_lines: request.lines > 0 };
+            let page = Page::new(sender, is_replaced, request.lines > 0);
             // Someone who steps quickly through a game has already moved on.
             ensure!(!page.is_gone(), "a later request has taken the engine");
             let (word, analysis) = engine.ask(&question, &page)?;
-            Ok(json!({"word": word, "analysis": analysis}))
+            // As in a match, an engine is charged from `go` to its move, and not for being started or reached.
+            Ok(json!({"word": word, "analysis": analysis, "milliseconds": page.began.get().elapsed().as_millis()}))
         })
     }
 
@@ -191,7 +226,7 @@ impl Api {
         let budget = request.gametime.map(time).map(Budget::Game).or(request.movetime.map(time).map(Budget::Move));
         let budget = budget.context("a review needs a time")?;
         self.engines.with(request.tab, |engine, is_replaced| {
-            let page = Page { sender, is_replaced, wants_lines: false };
+            let page = Page::new(sender, is_replaced, false);
             review(engine, &game, budget, request.later.clone(), &page, |index, judgement| {
                 let _ = sender.send(json!({"news": {"index": index, "judgement": judgement}}));
             })?;

@@ -8,6 +8,7 @@ mod report;
 pub(super) mod saved;
 mod secret;
 mod server;
+mod sheet;
 
 use std::io::Write;
 use std::net::{Ipv4Addr, TcpListener};

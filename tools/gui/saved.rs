@@ -23,12 +23,22 @@ struct Branch {
     moves: Vec<MoveRecord>,
 }
 
+/// A seat that left a game which the others played on.
+#[derive(Serialize, Deserialize)]
+struct Departure {
+    seat: usize,
+    after: usize,
+    cause: String,
+    reason: String,
+}
+
 pub(crate) fn prepare(game: Game) -> Result<GameRecord> {
     let Game { mut record, rules, start, fen, moves: words } = game;
     let opening = record.opening.moves.drain(..).map(|word| MoveRecord { word, ..MoveRecord::default() });
     record.moves = spell(&mut *start.clone(), opening.chain(record.moves))?;
     (record.spec, record.opening.fen) = (rules.spec.to_string(), fen);
     record.opening.unknown = checked(record.opening.unknown);
+    record.unknown = checked(record.unknown);
     let Some(branches) = record.unknown.remove("branches") else { return Ok(record) };
     let mut branches: Vec<Branch> = serde_json::from_value(branches).context("its branches are damaged")?;
     ensure!(branches.len() <= MOST_BRANCHES, "it has more than {MOST_BRANCHES} branches");
@@ -70,5 +80,8 @@ fn checked(mut keys: Map<String, Value>) -> Map<String, Value> {
     }
     check::<Analysis>(&mut keys, "analysis");
     check::<Judgement>(&mut keys, "review");
+    check::<Vec<Departure>>(&mut keys, "departures");
+    check::<usize>(&mut keys, "main");
+    check::<bool>(&mut keys, "study");
     keys
 }

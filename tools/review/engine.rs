@@ -59,6 +59,8 @@ pub(crate) struct Question<'a> {
 }
 
 pub(crate) trait Listener {
+    /// The engine is ready, and has been told to search.
+    fn begin(&self) {}
     fn hear(&self, _analysis: &Analysis) {}
     fn is_gone(&self) -> bool {
         false
@@ -171,6 +173,7 @@ impl Running {
             time.or(question.go.nodes.map(|nodes| nodes.saturating_mul(MOST_MILLISECONDS_PER_NODE))).unwrap_or(0);
         let mut deadline = Moment::now() + Duration::from_millis(time.max(0) as u64) + GRACE;
         self.process.send(&wire::lines([Command::Go(Box::new(question.go.clone()))]));
+        listener.begin();
         let (mut analysis, mut is_news, mut stopped) = (Analysis::default(), false, false);
         loop {
             if !stopped && (listener.is_gone() || Moment::now() > deadline) {

@@ -186,7 +186,7 @@ impl<const BLOCKS: usize> Picture for Pose<'_, Annexation<BLOCKS>> {
             backdrop: plate(tray.bounds(), GROUND),
             places: outlines.into_iter().enumerate().map(cell).chain(swatches).collect(),
             figures: figures(rules.colours),
-            counters: Vec::new(),
+            counters: vec![("Moves that took nothing".to_owned(), rules.seats.pow(2) as u8)],
         }
     }
 
@@ -225,12 +225,13 @@ impl<const BLOCKS: usize> Picture for Pose<'_, Annexation<BLOCKS>> {
 
     fn draft(&self) -> Draft {
         let pieces: Vec<Piece> = self.game.cell_colours(self.state).into_iter().map(usize::from).enumerate().collect();
-        Draft { pieces, seat: self.game.seat(self.state), counters: Vec::new() }
+        let idle = usize::from(self.state.idle).min(self.game.rules.seats.pow(2));
+        Draft { pieces, seat: self.game.seat(self.state), counters: vec![idle as u8] }
     }
 
     fn write_draft(&self, draft: &Draft) -> String {
         let letters = draft.letters(self.cells().end, LETTERS);
         let rows: Vec<String> = letters.chunks(self.game.layout.columns).map(String::from_iter).collect();
-        format!("{} {} 0", rows.join("/"), draft.seat.saturating_add(1))
+        format!("{} {} {}", rows.join("/"), draft.seat.saturating_add(1), draft.counter(0))
     }
 }

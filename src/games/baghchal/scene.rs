@@ -2,7 +2,7 @@
 
 use super::geometry::{NEIGHBOURS, POINTS, each_point};
 use super::notation::point_name;
-use super::rules::{self, BaghChal, GOATS, GOATS_TO_WIN, HERD, State, TIGERS};
+use super::rules::{self, BaghChal, GOATS, GOATS_TO_WIN, HERD, QUIET_LIMIT, State, TIGERS};
 use crate::game::scene::{
     Act, Draft, Figure, Picture, Piece, Place, Pose, Scene, Side, Stage, Standing, Step, label, lines, stamp,
 };
@@ -54,7 +54,7 @@ impl Picture for Pose<'_, BaghChal> {
             backdrop: backdrop(),
             places: each_point(POINTS).map(|point| Place::round(point_name(point), centre(point), 56)).collect(),
             figures: vec![Figure::new("baghchal", "goat", 'g'), Figure::new("baghchal", "tiger", 't')],
-            counters: vec![("Goats taken".to_owned(), GOATS_TO_WIN)],
+            counters: vec![("Goats taken".to_owned(), GOATS_TO_WIN), ("Quiet moves".to_owned(), QUIET_LIMIT as u8)],
         }
     }
 
@@ -82,7 +82,8 @@ impl Picture for Pose<'_, BaghChal> {
     }
 
     fn draft(&self) -> Draft {
-        Draft { pieces: pieces(self.state), seat: self.game.seat(self.state), counters: vec![self.state.taken] }
+        let counters = vec![self.state.taken, self.state.quiet.min(QUIET_LIMIT) as u8];
+        Draft { pieces: pieces(self.state), seat: self.game.seat(self.state), counters }
     }
 
     /// The goats that are neither on the board nor taken are in hand.
@@ -92,6 +93,6 @@ impl Picture for Pose<'_, BaghChal> {
         let goats = letters.iter().filter(|&&letter| letter == 'G').count();
         let (side, in_hand) =
             (if draft.seat == TIGERS { 't' } else { 'g' }, usize::from(HERD).saturating_sub(goats + taken));
-        format!("{} {side} {in_hand} {taken} 0", ranks.join("/"))
+        format!("{} {side} {in_hand} {taken} {}", ranks.join("/"), draft.counter(1))
     }
 }

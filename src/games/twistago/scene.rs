@@ -15,7 +15,8 @@ use crate::game::{Move, Seat, pack_runs};
 
 /// By colour.
 const SIDES: [(&str, &str); 4] = [("Red", "#ef5350"), ("Yellow", "#f7d648"), ("Green", "#4fc46a"), ("Blue", "#4d94f5")];
-/// A draft has these counters for each seat: ordinary pieces sunk, the commander sunk, and cores held.
+/// A draft has these counters for each seat: ordinary pieces sunk, the commander sunk, and cores held. The quiet
+/// turns come last.
 const COUNTERS: usize = 3;
 const GUIDE: [&str; 6] = [
     "Bring your crew home to the mothership of your colour on the far side. Only a player whose commander, the large \
@@ -154,6 +155,7 @@ impl Picture for Pose<'_, Twistago> {
             counters.push((format!("{name} commander sunk"), 1));
             counters.push((format!("{name} cores"), game.cores.count_ones() as u8));
         }
+        counters.push(("Quiet turns".to_owned(), game.quiet_limit() as u8));
         Stage {
             title: "Twistago",
             guide: [&GUIDE[..], &[CAVEATS[usize::from(game.has_standard_board())]]].concat(),
@@ -215,7 +217,8 @@ impl Picture for Pose<'_, Twistago> {
             let commander = u8::from(state.commander[seat] == SUNK);
             [state.sunk[seat] - commander, commander, state.held[seat]]
         });
-        Draft { pieces: self.game.figures_on(state), seat: state.mover(), counters: counters.collect() }
+        let counters = counters.chain([state.quiet as u8]).collect();
+        Draft { pieces: self.game.figures_on(state), seat: state.mover(), counters }
     }
 
     /// The pieces that are neither on the board nor sunk are home.
@@ -237,6 +240,7 @@ impl Picture for Pose<'_, Twistago> {
         }
         let rows = (0..game.ranks).rev().map(row).collect::<Vec<_>>().join("/");
         let lists = lists.map(|list| if list.is_empty() { "-".to_owned() } else { list }).join(" ");
-        format!("{rows} {} {lists} 0", game.crews[draft.seat % game.crews.len()].colour.letter())
+        let quiet = draft.counter(COUNTERS * game.crews.len());
+        format!("{rows} {} {lists} {quiet}", game.crews[draft.seat % game.crews.len()].colour.letter())
     }
 }

@@ -1,10 +1,12 @@
 // Live analysis of the position on show, and moves that are only tried out.
 
 import { call } from './api.js';
+import { shownDialog } from './dialog.js';
 import { employ, rest } from './engine.js';
+import { edit, timeTravel } from './history.js';
 import { changed, frameOf, positionOf, session, show } from './session.js';
 import { keep, recall } from './storage.js';
-import { childOf, pathTo, remove } from './tree.js';
+import { attach, isPlayed, mainLine, makeMainLine, pathTo, remove, sprout } from './tree.js';
 
 /** An open tab must not keep a processor busy for good. Each "Go deeper" multiplies it. */
 const FIRST_TIME = 20_000;
@@ -48,7 +50,7 @@ function isBehind(news, known) {
 /** @param {() => void} onNews */
 export function analyse(onNews) {
   const { node, frame } = session;
-  const isUnseen = document.hidden || document.querySelector('dialog[open]');
+  const isUnseen = document.hidden || shownDialog();
   if (!choices.isOn || frame.end || isDone() || isUnseen) return rest();
   const [state, lines] = [progressOf(node), choices.lines];
   const note = (/** @type {Analysis} */ news) => {
@@ -80,13 +82,23 @@ export function analyse(onNews) {
  */
 export async function tryLine(start, words, stop = words.length, shown = 0) {
   const { story } = session;
-  let node = start;
+  /** @type {TreeNode[]} */
+  const line = [];
   for (const word of words) {
-    const frame = await frameOf(node, story);
+    const parent = line.at(-1) ?? start;
+    const frame = await frameOf(parent, story);
     if (!frame.legal.some((move) => move.word === word)) break;
-    node = childOf(node, word, frame.seat);
+    line.push(sprout(parent, word, frame.seat));
   }
-  if (story === session.story) await show(pathTo(node)[start.depth + stop - 1] ?? node, shown);
+  try {
+    await frameOf(line[stop - 1] ?? start, story);
+  } catch (error) {
+    changed();
+    throw error;
+  }
+  if (story !== session.story) return;
+  const last = edit(story, start, () => line.reduce(attach, start));
+  await show(pathTo(last)[start.depth + stop - 1] ?? last, shown);
 }
 
 /** @param {TreeNode} node */
@@ -94,10 +106,27 @@ export function showBetter({ parent, notes }) {
   return parent && notes.review && tryLine(parent, notes.review.best.slice(0, KEPT_MOVES / 2), 1);
 }
 
-/** Deletes the move on show and all that follows it. A match whose moves are gone cannot be played on. */
-export function deleteFromHere() {
-  const { node, head } = session;
-  if (pathTo(head).includes(node)) Object.assign(session, { match: null, head: session.story.root });
-  remove(node);
-  return show(node.parent ?? node);
+export function promote() {
+  const { story, node } = session;
+  edit(story, node, () => makeMainLine(story, node));
+  changed();
+}
+
+/** Deletes the move on show and all that follows it, unless the players made it. */
+export async function deleteFromHere() {
+  const { story, node } = session;
+  const { parent } = node;
+  if (!parent || isPlayed(story, node)) return;
+  await frameOf(parent);
+  edit(story, node, () => {
+    if (mainLine(story).includes(node) && isPlayed(story, parent)) makeMainLine(story, parent);
+    remove(node);
+  });
+  await show(parent);
+}
+
+/** @param {'past' | 'future'} way */
+export function travel(way) {
+  const node = timeTravel(session.story, session.node, way);
+  return node && show(node);
 }

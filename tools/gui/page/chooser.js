@@ -43,6 +43,12 @@ export class Chooser {
     return this.#made.length > 0;
   }
 
+  /** How many steps have changed the board, and the moves that begin with them. */
+  get begun() {
+    const made = this.#made.findLastIndex((step) => step.pieces) + 1;
+    return { made, moves: made ? this.#candidates : (this.#frame?.legal ?? []) };
+  }
+
   /** Takes back the steps of a move that is not finished. */
   cancel() {
     if (!this.#frame || !this.hasBegun) return;

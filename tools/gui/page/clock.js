@@ -1,14 +1,31 @@
 // The clocks of a match.
 
-/** @type {{match: Match, seat: number, since: number} | undefined} */
-let running;
+/**
+ * @typedef {object} Running
+ * @property {Match} match
+ * @property {number} seat
+ * @property {number} since
+ * @property {number} sure What was on the clock when the server last answered.
+ * @property {boolean} isCharged An engine's clock only looks as if it ran. The server says what a move took.
+ */
+
+/** @type {Running | undefined} */
+export let running;
 
 /** Charges the running clock with the time that has passed. */
 export function settle() {
-  if (!running) return;
-  const [{ match, seat, since }, now] = [running, performance.now()];
-  match.clocks[seat] = Math.max(0, match.clocks[seat] - (now - since));
-  running.since = now;
+  if (!running?.isCharged) return;
+  running.match.clocks[running.seat] = timeLeft(running.match, running.seat);
+  running.since = performance.now();
+}
+
+/**
+ * @param {Match} match
+ * @param {number} seat
+ */
+function timeLeft(match, seat) {
+  const spent = running?.match === match && running.seat === seat ? performance.now() - running.since : 0;
+  return Math.max(0, match.clocks[seat] - spent);
 }
 
 export function stopClock() {
@@ -16,17 +33,22 @@ export function stopClock() {
   running = undefined;
 }
 
+/** Stops the clock, and gives back the time in which no move could have been made. */
+export function refund() {
+  if (running?.isCharged) running.match.clocks[running.seat] = running.sure;
+  running = undefined;
+}
+
 /**
  * @param {Match} match
  * @param {number} seat
+ * @param {boolean} isCharged
  */
-export function runClock(match, seat) {
+export function runClock(match, seat, isCharged) {
+  if (running?.match === match && running.seat === seat) return;
   stopClock();
-  if (match.base) running = { match, seat, since: performance.now() };
+  if (match.base) running = { match, seat, since: performance.now(), sure: match.clocks[seat], isCharged };
 }
-
-/** The seat whose time has just run out. */
-export const flagged = () => (running?.match.clocks[running.seat] === 0 ? running.seat : undefined);
 
 /** @param {number} milliseconds */
 function written(milliseconds) {
@@ -37,11 +59,11 @@ function written(milliseconds) {
 
 /**
  * @param {Element} seats
- * @param {Match | null} match
+ * @param {Match | undefined} match
  */
 export function drawClocks(seats, match) {
   for (const [seat, face] of seats.querySelectorAll('.clock').entries()) {
-    const text = match?.base ? written(match.clocks[seat]) : '';
+    const text = match?.base ? written(timeLeft(match, seat)) : '';
     if (face.textContent !== text) face.textContent = text;
     face.classList.toggle('running', running?.seat === seat);
     face.classList.toggle('low', (match?.clocks[seat] ?? 0) < 10_000);

@@ -1,24 +1,38 @@
 // The buttons and fields around the board.
 
-import { deleteFromHere } from './analysis.js';
+import { deleteFromHere, promote, travel } from './analysis.js';
 import { call } from './api.js';
-import { notify } from './dialog.js';
-import { button, fill, html } from './dom.js';
-import { copy, openGames, saveGame } from './files.js';
+import { hasRefused } from './database.js';
+import { forfeit, seatsInPlay } from './departures.js';
+import { closeDialog, notify, openDialog, withdraw } from './dialog.js';
+import { button, fill, html, messageOf } from './dom.js';
+import { finishDraft } from './drafts.js';
+import { trouble } from './engine.js';
+import { openGames } from './files.js';
+import { listGames } from './games.js';
 import { showHelp } from './help.js';
-import { askForHint, awaitsPerson, hint, isOver, resign, resigner, undo, undoable } from './play.js';
+import { awaitsPerson, hint, isOver, isPerson } from './play.js';
 import { newStory } from './record.js';
 import { startReview } from './review.js';
-import { changed, load, positionOf, session, setMode } from './session.js';
-import { newGame, playFromHere } from './setup.js';
-import { keepGame, recall, restoreGame, setAside } from './storage.js';
-import { branchOf, makeMainLine } from './tree.js';
+import { copy, saveGame } from './saving.js';
+import { load, positionOf, session, setMode } from './session.js';
+import { newGame, playAgain, playFromHere } from './setup.js';
+import { beforeLastDeed, redo, redoable, undo } from './takeback.js';
+import { isPlayed, mainLine } from './tree.js';
+
+async function goToPlay() {
+  if (session.story.draft) await finishDraft();
+  if (session.match) await setMode('play');
+  else if (session.frame.end) newGame();
+  else playFromHere();
+}
 
 const TABS = {
-  play: button('Play', () => (session.match ? setMode('play') : session.frame.end ? newGame() : playFromHere())),
-  analyse: button('Analyse', () => setMode('analyse')),
+  play: button('Play', goToPlay),
+  analyse: button('Analyse', finishDraft),
   edit: button('Edit', () => setMode('edit')),
 };
+const games = button('Games', listGames, { icon: 'list' });
 
 export const header = html(
   'header',
@@ -29,6 +43,7 @@ export const header = html(
     'div',
     { class: 'commands' },
     button('New game', newGame, { icon: 'plus' }),
+    games,
     button('Open', openGames, { icon: 'open' }),
     button('Save', saveGame, { icon: 'save' }),
     button('How to play', showHelp, { icon: 'help' }),
@@ -38,62 +53,109 @@ export const header = html(
 export function drawTabs() {
   for (const [mode, tab] of Object.entries(TABS)) tab.setAttribute('aria-pressed', String(mode === session.mode));
   TABS.edit.disabled = !session.stage.figures.length;
+  games.classList.toggle('unsaved', hasRefused());
 }
 
-/** The position at which Resign was pressed once. @type {TreeNode | undefined} */
-let doubted;
+/** The seat to act if that is a person, or else the only person. */
+function resigner() {
+  const people = seatsInPlay().filter(isPerson);
+  return people.length === 1 ? people[0] : people.find((seat) => seat === session.head.actor);
+}
 
-function playActions() {
-  const back = button('Undo', undo, { icon: 'undo', disabled: !undoable() });
-  if (isOver()) return [back, button('Review', startReview, { class: 'primary' }), button('Play again', newGame)];
-  const doubt = () => {
-    doubted = session.head;
-    changed();
+function askToResign() {
+  const seat = resigner();
+  if (seat === undefined) return;
+  const resign = () => {
+    closeDialog();
+    return forfeit(seat, 'resignation', 'resigned');
   };
-  const isSure = doubted === session.head;
-  const surrender = { icon: /** @type {const} */ ('flag'), disabled: resigner() === undefined, 'aria-label': 'Resign' };
+  const sequel = seatsInPlay().length > 2 ? ' The others play on, and random moves are made for this seat.' : '';
+  openDialog(
+    'Resign?',
+    html('p', {}, `${session.stage.sides[seat].name} will lose.${sequel}`),
+    html(
+      'div',
+      { class: 'row end' },
+      button('Play on', closeDialog, { autofocus: true }),
+      button('Resign', resign, { class: 'danger' }),
+    ),
+  );
+}
+
+/** @param {() => unknown} askForHint */
+function playActions(askForHint) {
+  const back = [
+    button('Undo', undo, { icon: 'undo', disabled: !beforeLastDeed() }),
+    button('Redo', redo, { icon: 'redo', class: 'bare', disabled: !redoable() }),
+  ];
+  if (isOver()) return [...back, button('Review', startReview, { class: 'primary' }), button('Play again', playAgain)];
   return [
-    back,
-    button(hint?.node === session.head && !hint.word ? 'Thinking…' : 'Hint', askForHint, {
+    ...back,
+    button(hint?.node === session.head && !hint.word && !trouble() ? 'Thinking…' : 'Hint', askForHint, {
       icon: 'hint',
       disabled: !awaitsPerson(),
       'aria-label': 'Hint',
     }),
-    isSure ? button('Sure?', resign, { ...surrender, class: 'danger' }) : button('Resign', doubt, surrender),
+    button('Resign', askToResign, { icon: 'flag', disabled: resigner() === undefined }),
   ];
 }
 
 function analysisActions() {
-  const { node, frame } = session;
-  const promote = () => {
-    makeMainLine(node);
-    changed();
-  };
-  const erase = async () => {
-    keepGame('previous');
-    await deleteFromHere();
-    notify(
-      'The moves are deleted.',
-      button('Bring them back', () => restoreGame(recall('previous'))),
-    );
-  };
+  const { story, node, frame } = session;
+  const isOwn = isPlayed(story, node);
   return [
+    button('Undo', () => travel('past'), { icon: 'undo', class: 'bare', disabled: !story.past.length }),
+    button('Redo', () => travel('future'), { icon: 'redo', class: 'bare', disabled: !story.future.length }),
     button('Play from here', playFromHere, { disabled: Boolean(frame.end) }),
-    button('Make main line', promote, { disabled: !branchOf(node) }),
-    button('Delete', erase, { disabled: !node.parent, title: 'Delete this move and all that follows it' }),
+    button('Make main line', promote, { disabled: isOwn ? !story.isDiverted : mainLine(story).includes(node) }),
+    button('Delete', ({ detail }) => detail < 2 && deleteFromHere(), {
+      icon: 'bin',
+      class: 'bare',
+      disabled: isOwn || !node.parent,
+      title: isOwn ? 'The moves that were played stay' : 'Delete this move and all that follows it',
+    }),
   ];
 }
 
 export const actions = html('div', { class: 'row actions' });
-export const drawActions = () => fill(actions, session.mode === 'play' ? playActions() : analysisActions());
+
+/** @param {() => unknown} askForHint */
+export const drawActions = (askForHint) =>
+  fill(actions, session.mode === 'play' ? playActions(askForHint) : analysisActions());
+
+/** Takes away the last complaint about typed text. @type {(() => void) | undefined} */
+let forgive;
+
+/**
+ * Says what is wrong with typed text, until the position changes.
+ * @param {unknown} error
+ * @param {() => void} [clear]
+ */
+function complain(error, clear) {
+  const text = `${messageOf(error)}.`;
+  notify(text);
+  forgive = () => {
+    withdraw(text);
+    clear?.();
+  };
+}
+
+export function dropComplaint() {
+  forgive?.();
+  forgive = undefined;
+}
 
 const fen = html('textarea', { rows: 3, 'aria-label': 'FEN', spellcheck: 'false', autocapitalize: 'off' });
 let shownFen = '';
 
 async function loadFen() {
   const story = newStory({ ...session.story.setup, fen: fen.value.trim() });
-  story.setup.fen = (await call('frame', story.setup)).fen;
-  setAside();
+  try {
+    story.setup.fen = (await call('frame', story.setup)).fen;
+  } catch (error) {
+    complain(error);
+    return;
+  }
   await load(story, session.mode === 'edit' ? 'edit' : 'analyse');
   fen.value = shownFen;
 }
@@ -137,9 +199,11 @@ export function moveField(makeMove) {
     if (key !== 'Enter' || !typed) return;
     const position = positionOf(node);
     // The rules know the other spellings of a move, and why one is illegal.
-    /** @type {string[]} */
-    const words = await call('spell', { ...position, moves: [...position.moves, typed] });
-    if (frame !== session.frame) return;
+    /** @type {string[] | undefined} */
+    const words = await call('spell', { ...position, moves: [...position.moves, typed] }).catch((error) =>
+      complain(error, () => input.value.trim() === typed && (input.value = '')),
+    );
+    if (!words || frame !== session.frame) return;
     input.value = '';
     for (const word of words.slice(node.depth)) await makeMove(word);
   });

@@ -69,6 +69,9 @@ const ICONS = {
   save: 'M12 4v11M7 11l5 5 5-5M5 20h14',
   help: 'M9 9a3 3 0 1 1 4 3q-1 .5-1 2M12 17v.1M12 2a10 10 0 1 0 .1 0',
   undo: 'M8 5L4 9l4 4M4 9h10a5 5 0 0 1 0 10h-4',
+  redo: 'M16 5l4 4-4 4M20 9H10a5 5 0 0 0 0 10h4',
+  list: 'M9 6h11M9 12h11M9 18h11M4 6v.1M4 12v.1M4 18v.1',
+  bin: 'M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5M14 11v5',
   hint: 'M9 18h6M10 21h4M9 15c0-2-3-3-3-6a6 6 0 0 1 12 0c0 3-3 4-3 6z',
   flag: 'M5 21V4h13l-3 4 3 5H5',
   close: 'M6 6l12 12M18 6L6 18',
@@ -82,7 +85,7 @@ export function icon(name) {
 
 /**
  * @param {string} label
- * @param {() => unknown} onclick
+ * @param {(event: MouseEvent) => unknown} onclick
  * @param {Attributes & {icon?: keyof typeof ICONS}} options With the class `bare`, only the icon shows.
  */
 export function button(label, onclick, { icon: name, ...attributes } = {}) {
@@ -124,6 +127,12 @@ export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resol
 
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export const counted = (count, noun, plural = `${noun}s`) => `${count} ${count === 1 ? noun : plural}`;
 
 /** @param {unknown} error */
 export const messageOf = (error) => capitalised(error instanceof Error ? error.message : String(error));

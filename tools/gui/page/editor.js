@@ -2,29 +2,33 @@
 
 import { call } from './api.js';
 import { emblem } from './board.js';
+import { notify, withdraw } from './dialog.js';
 import { button, capitalised, field, fill, html, icon, select } from './dom.js';
-import { newStory } from './record.js';
-import { load, positionOf, session } from './session.js';
+import { changeDraft, finishDraft, leaveDraft } from './drafts.js';
+import { takeStep } from './history.js';
+import { changed, positionOf, session } from './session.js';
 import { playFromHere } from './setup.js';
-import { setAside } from './storage.js';
 import { Targets, placeOf } from './targets.js';
 
 /** @import {Board} from './board.js' */
 
 const ERASER = -1;
+/** What people type between rows. */
+const SEPARATORS = ['Enter', ' ', '/', ','];
 
 export class Editor {
   element = html('div', { class: 'editor' });
   fen = '';
   /** Why the draft cannot be played from. @type {string | null} */
   fault = null;
-  /** @type {Map<number, number>} */
-  #pieces = new Map();
-  /** @type {Omit<Draft, 'pieces'>} */
-  #rest = { seat: 0, counters: [] };
+  /** @type {Draft} */
+  #draft = { pieces: [], seat: 0, counters: [] };
   #brush = 0;
   /** What a drag paints. @type {number | undefined} */
   #stroke;
+  /** Whether letters are being typed, and whether they have reached the last place. @type {'typing' | 'full' | undefined} */
+  #typing;
+  #complaint = '';
   #drafts = 0;
   #listening = new AbortController();
 
@@ -40,9 +44,9 @@ export class Editor {
     /** On a board of coloured cells, none can be empty. */
     this.isFilled = board.stage.figures.some((figure) => figure.fill);
     this.targets = new Targets(board, { press: this.#press.bind(this), enter: this.#enter.bind(this) });
-    board.element.addEventListener('keydown', (event) => this.#type(event));
+    board.element.addEventListener('keydown', (event) => this.#type(event), { capture: true });
     addEventListener('pointerup', () => (this.#stroke = undefined), { signal });
-    this.#take(positionOf(session.node));
+    this.#open();
   }
 
   close() {
@@ -51,21 +55,21 @@ export class Editor {
     this.element.remove();
   }
 
-  /** @param {object} position */
-  async #take(position) {
-    const { pieces, ...rest } = /** @type {Draft} */ ((await call('stage', position)).draft);
+  async #open() {
+    const draft = session.story.draft ?? (await call('stage', positionOf(session.node))).draft;
     if (this.#listening.signal.aborted) return;
-    [this.#pieces, this.#rest] = [new Map(pieces), rest];
     const places = [...this.board.stage.places.entries()].filter(([, { editable }]) => editable);
     this.targets.show(places.map(([place, { name }]) => ({ place, label: name, isMain: true })));
-    this.#drawPanel();
-    await this.#update();
+    await this.#show(draft);
   }
 
-  async #update() {
-    const [pieces, ticket] = [[...this.#pieces], ++this.#drafts];
-    this.board.draw({ pieces, overlay: '' });
-    const { fen, fault } = await call('draft', { ...this.setup, draft: { pieces, ...this.#rest } });
+  /** @param {Draft} draft */
+  async #show(draft) {
+    const ticket = ++this.#drafts;
+    this.#draft = draft;
+    this.board.draw({ pieces: draft.pieces, overlay: '' });
+    this.#drawPanel();
+    const { fen, fault } = await call('draft', { ...this.setup, draft });
     if (ticket !== this.#drafts) return;
     [this.fen, this.fault] = [fen, fault];
     for (const control of this.element.querySelectorAll('.finish button'))
@@ -73,14 +77,36 @@ export class Editor {
     this.onChange();
   }
 
+  /** @param {Partial<Draft>} change */
+  #change(change, isNewStep = true) {
+    const draft = { ...this.#draft, ...change };
+    if (JSON.stringify(draft) === JSON.stringify(this.#draft)) return undefined;
+    changeDraft(this.#draft, draft, isNewStep);
+    return this.#show(draft);
+  }
+
+  /** @param {'past' | 'future'} way */
+  travel(way) {
+    const { story } = session;
+    if (!story.draft) return;
+    takeStep(story, way, (step) => {
+      story.draft = JSON.parse(step);
+      return JSON.stringify(this.#draft);
+    });
+    this.#typing &&= 'typing';
+    this.#show(story.draft);
+    changed();
+  }
+
   /**
    * @param {number} place
    * @param {number} figure
    */
-  #paint(place, figure) {
-    if (figure !== ERASER) this.#pieces.set(place, figure);
-    else if (!this.isFilled) this.#pieces.delete(place);
-    this.#update();
+  #paint(place, figure, isNewStep = true) {
+    const pieces = new Map(this.#draft.pieces);
+    if (figure !== ERASER) pieces.set(place, figure);
+    else if (!this.isFilled) pieces.delete(place);
+    this.#change({ pieces: [...pieces] }, isNewStep);
   }
 
   /**
@@ -89,8 +115,8 @@ export class Editor {
    */
   #press(place, event) {
     if (place === undefined) return;
-    const figure = this.#pieces.get(place) === this.#brush && !this.isFilled ? ERASER : this.#brush;
-    this.#stroke = event && figure;
+    const figure = new Map(this.#draft.pieces).get(place) === this.#brush && !this.isFilled ? ERASER : this.#brush;
+    [this.#stroke, this.#typing] = [event && figure, undefined];
     this.#paint(place, figure);
     this.targets.focus(place);
   }
@@ -100,7 +126,7 @@ export class Editor {
    * @param {PointerEvent} [event]
    */
   #enter(place, event) {
-    if (event && place !== undefined && this.#stroke !== undefined) this.#paint(place, this.#stroke);
+    if (event && place !== undefined && this.#stroke !== undefined) this.#paint(place, this.#stroke, false);
   }
 
   /**
@@ -108,20 +134,44 @@ export class Editor {
    * @param {KeyboardEvent} event
    */
   #type(event) {
-    const [place, { figures }] = [placeOf(event.target), this.board.stage];
-    const figure = figures.findIndex(({ key }) => key === (this.isFilled ? event.key.toLowerCase() : event.key));
+    const [place, { key }, { figures, places }] = [placeOf(event.target), event, this.board.stage];
     if (place === undefined || event.ctrlKey || event.metaKey) return;
-    if (figure === ERASER && !['Delete', 'Backspace'].includes(event.key)) return;
+    if (key.startsWith('Arrow')) this.#typing = undefined;
+    const isSeparator = SEPARATORS.includes(key);
+    // Before any letter, Enter and Space paint as a click does.
+    if (isSeparator ? !this.#typing : key.length > 1 && key !== 'Delete' && key !== 'Backspace') return;
     event.preventDefault();
-    this.#paint(place, figure);
-    const next = event.key === 'Backspace' ? place - 1 : place + Number(figure !== ERASER);
-    this.targets.focus(this.board.stage.places[next]?.editable ? next : place);
+    event.stopPropagation();
+    const figure = figures.findIndex((other) => other.key === (this.isFilled ? key.toLowerCase() : key));
+    const next = places.findIndex(({ editable }, index) => editable && index > place);
+    const previous = places.findLastIndex(({ editable }, index) => editable && index < place);
+    if (isSeparator) return;
+    if (key.length > 1) {
+      const target = key === 'Backspace' && this.#typing && this.#typing !== 'full' ? previous : place;
+      this.#paint(target, ERASER);
+      this.targets.focus(key === 'Backspace' && !this.#typing && previous >= 0 ? previous : target < 0 ? place : target);
+      this.#typing &&= 'typing';
+    } else if (figure === ERASER) {
+      this.#complain(`No piece has the letter ${key}. The letters are ${figures.flatMap((other) => other.key ?? []).join(' ')}.`);
+    } else if (this.#typing === 'full') {
+      this.#complain('There are more letters than places, so the last were left out.');
+    } else {
+      if (!this.#typing) withdraw(this.#complaint);
+      this.#typing = next < 0 ? 'full' : 'typing';
+      this.#paint(place, figure);
+      this.targets.focus(next < 0 ? place : next);
+    }
+  }
+
+  /** @param {string} text */
+  #complain(text) {
+    notify((this.#complaint = text));
   }
 
   #brushes() {
     const pick = (/** @type {number} */ figure, /** @type {string} */ name, /** @type {string} */ key) => {
       const onclick = () => {
-        this.#brush = figure;
+        [this.#brush, this.#typing] = [figure, undefined];
         this.#drawPanel();
       };
       const attributes = {
@@ -143,41 +193,28 @@ export class Editor {
 
   #fields() {
     const { sides, counters } = this.board.stage;
-    const setter = (/** @type {(value: number) => void} */ set) => (/** @type {string} */ value) => {
-      set(Number(value));
-      this.#update();
-    };
     const seat = select(
       sides.map(({ name }, index) => [`${index}`, name]),
-      `${this.#rest.seat}`,
-      setter((value) => (this.#rest.seat = value)),
+      `${this.#draft.seat}`,
+      (value) => this.#change({ seat: Number(value) }),
     );
     const counts = counters.map(([label, most], index) => {
       const numbers = Array.from(
         { length: most + 1 },
         (_, count) => /** @type {[string, string]} */ ([`${count}`, `${count}`]),
       );
-      return field(
-        label,
-        select(
-          numbers,
-          `${this.#rest.counters[index]}`,
-          setter((value) => (this.#rest.counters[index] = value)),
-        ),
-      );
+      const set = (/** @type {string} */ value) =>
+        this.#change({ counters: this.#draft.counters.with(index, Number(value)) });
+      return field(label, select(numbers, `${this.#draft.counters[index]}`, set));
     });
     return html('div', { class: 'fields' }, field('To move', seat), ...counts);
   }
 
   #drawPanel() {
-    const clear = () => {
-      this.#pieces.clear();
-      this.#update();
-    };
-    const restart = button('Start position', () =>
-      this.#take({ ...this.setup, fen: this.isFilled ? this.setup.fen : null }),
-    );
-    const analyse = button('Analyse position', () => this.#finish(), { class: 'primary' });
+    const { draft, origin, past, future } = session.story;
+    const start = { ...this.setup, fen: this.isFilled ? this.setup.fen : null };
+    const restart = async () => this.#change((await call('stage', start)).draft);
+    const disabled = Boolean(this.fault);
     fill(this.element, [
       html('h2', {}, 'Set up a position'),
       this.#brushes(),
@@ -187,21 +224,21 @@ export class Editor {
         'Choose a piece, then click or drag on the board. Or click a place and type the letters, one place after another.',
       ),
       this.#fields(),
-      html('div', { class: 'row' }, restart, !this.isFilled && button('Clear board', clear)),
+      html(
+        'div',
+        { class: 'row' },
+        button('Undo', () => this.travel('past'), { icon: 'undo', class: 'bare', disabled: !draft || !past.length }),
+        button('Redo', () => this.travel('future'), { icon: 'redo', class: 'bare', disabled: !draft || !future.length }),
+        button('Start position', restart),
+        !this.isFilled && button('Clear board', () => this.#change({ pieces: [] })),
+      ),
       html(
         'div',
         { class: 'row finish' },
-        analyse,
-        button('Play from here', () => this.#finish().then((done) => done && playFromHere())),
+        button('Analyse position', finishDraft, { class: 'primary', disabled }),
+        button('Play from here', () => finishDraft().then(playFromHere), { disabled }),
       ),
+      draft && origin && button('Back to the game', leaveDraft, { class: 'link' }),
     ]);
-  }
-
-  async #finish() {
-    await this.#update();
-    if (this.fault) return false;
-    setAside();
-    await load(newStory({ ...this.setup, fen: this.fen }), 'analyse');
-    return true;
   }
 }

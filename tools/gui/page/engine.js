@@ -1,20 +1,30 @@
 // The tab's engine does one job at a time. If it dies, the page says so and asks again, which starts a new one.
 
+import { isDown, isReachable, untilBack } from './connection.js';
 import { notify } from './dialog.js';
-import { button, messageOf, pause } from './dom.js';
+import { messageOf, pause } from './dom.js';
 import { changed } from './session.js';
 
 const MOST_ATTEMPTS = 3;
 
 /** @type {{key: string, control: AbortController} | undefined} */
 let job;
-/** The engine has failed again and again, and waits for the user. */
-export let isBroken = false;
+/** Why the job has failed again and again. It waits for the user. @type {string | undefined} */
+export let failure;
+
+/** Why no engine is at work, if one cannot be. */
+export const trouble = () =>
+  isDown ? 'The program is not running. Start plyforge-tools gui again, and your game will go on' : failure;
+
+export function tryAgain() {
+  rest();
+  changed();
+}
 
 export function rest() {
   job?.control.abort();
   job = undefined;
-  isBroken = false;
+  failure = undefined;
 }
 
 /**
@@ -39,20 +49,17 @@ async function persist(work, signal) {
       return await work(signal);
     } catch (error) {
       if (signal.aborted) return;
-      if (attempt === MOST_ATTEMPTS) return giveUp(error);
-      if (messageOf(error).startsWith('The engine')) notify(`${messageOf(error)}. It has been restarted.`);
-      await pause(200 * attempt);
+      if (!(await isReachable())) {
+        attempt = 0;
+        await untilBack();
+      } else if (attempt < MOST_ATTEMPTS) {
+        if (messageOf(error).startsWith('The engine')) notify(`${messageOf(error)}. It has been restarted.`);
+        await pause(200 * attempt);
+      } else if (!signal.aborted) {
+        failure = messageOf(error);
+        notify(`${failure}.`);
+        return changed();
+      }
     }
   }
-}
-
-/** @param {unknown} error */
-function giveUp(error) {
-  isBroken = true;
-  const retry = () => {
-    rest();
-    changed();
-  };
-  notify(`${messageOf(error)}.`, button('Try again', retry, { class: 'primary' }));
-  changed();
 }

@@ -1,7 +1,7 @@
 // The expected result through the game: one area for two seats, and a line each for more.
 
 import { fill, html, svg } from './dom.js';
-import { FAULTS, figure, share, valueOf } from './score.js';
+import { FAULTS, figure, sharesOf, sharesText, valueOf } from './score.js';
 
 const [WIDTH, HEIGHT, MARGIN] = [360, 96, 5];
 
@@ -30,7 +30,9 @@ export class Graph {
   #describe(node) {
     const [value, fault] = [valueOf(node), node.notes.review?.fault];
     const move = node.parent ? `${node.turn}. ${node.word}${fault ? FAULTS[fault].sign : ''}` : 'Start';
-    this.#tip.textContent = value && this.#stage ? `${move}  ${figure(value, this.#stage)}` : move;
+    const stage = this.#stage;
+    const worth = value && stage && (stage.sides.length > 2 ? sharesText : figure)(value, stage);
+    this.#tip.textContent = worth ? `${move}  ${worth}` : move;
   }
 
   /**
@@ -41,21 +43,22 @@ export class Graph {
   render(line, current, stage) {
     [this.#line, this.#stage] = [line, stage];
     const across = (/** @type {TreeNode} */ node) => MARGIN + (node.depth / (line.length - 1)) * (WIDTH - 2 * MARGIN);
+    const isDuel = stage.sides.length === 2;
+    const down = (/** @type {number} */ share) => MARGIN + (1 - share) * (HEIGHT - 2 * MARGIN);
     const points = line.flatMap((node) => {
       const value = valueOf(node);
-      return value
-        ? [{ node, seat: value.seat, x: across(node), y: MARGIN + (1 - share(value, stage)) * (HEIGHT - 2 * MARGIN) }]
-        : [];
+      if (!value) return [];
+      const shares = sharesOf(value, stage);
+      return [{ node, shares, x: across(node), y: down(shares[isDuel ? 0 : value.seat] ?? 0) }];
     });
     // A few positions that were looked at make no graph.
     this.element.hidden = points.length < 2 || (points.length < line.length / 2 && !line.at(-1)?.notes.review);
     if (this.element.hidden) return;
-    const path = (/** @type {typeof points} */ some) =>
+    const path = (/** @type {{x: number, y: number}[]} */ some) =>
       `M${some.map(({ x, y }) => `${x.toFixed(1)} ${y.toFixed(1)}`).join('L')}`;
     const curves = stage.sides.map(({ colour }, seat) => {
-      const own = points.filter((point) => point.seat === seat);
-      if (stage.sides.length > 2)
-        return own.length > 0 && svg('path', { class: 'curve', d: path(own), stroke: colour });
+      const own = points.flatMap(({ x, shares: { [seat]: share } }) => (share === undefined ? [] : { x, y: down(share) }));
+      if (!isDuel) return own.length > 0 && svg('path', { class: 'curve', d: path(own), stroke: colour });
       return svg('path', { d: `${path(points)}V${seat === 0 ? HEIGHT : 0}H${points[0].x}Z`, fill: colour });
     });
     const faults = points.map(
@@ -64,6 +67,7 @@ export class Graph {
     );
     const cursor =
       line[current.depth] === current && svg('path', { class: 'cursor', d: `M${across(current)} 0V${HEIGHT}` });
-    fill(this.#chart, [...curves, svg('path', { class: 'even', d: `M0 ${HEIGHT / 2}H${WIDTH}` }), cursor, ...faults]);
+    const even = svg('path', { class: 'even', d: `M0 ${down(1 / stage.sides.length)}H${WIDTH}` });
+    fill(this.#chart, [...curves, even, cursor, ...faults]);
   }
 }

@@ -12,8 +12,10 @@ const KEYS = [
   ['E', 'End the turn, or pass'],
   ['Space', 'Play the best move, when analysing'],
   ['L', 'Turn analysis on or off'],
-  ['H, U', 'Hint, undo'],
-  ['N, O, S', 'New game, open, save'],
+  ['H', 'Hint'],
+  ['U, Ctrl+Z', 'Undo'],
+  ['Ctrl+Y', 'Redo'],
+  ['N, G, O, S', 'New game, your games, open, save'],
 ];
 
 export function showHelp() {

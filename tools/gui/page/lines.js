@@ -4,8 +4,9 @@ import { choices, choose, goDeeper, isDone, tryLine } from './analysis.js';
 import { call } from './api.js';
 import { Board } from './board.js';
 import { button, fill, html, select } from './dom.js';
+import { trouble } from './engine.js';
 import { suggestion } from './marks.js';
-import { analysedValue, figure, proof, share } from './score.js';
+import { analysedValue, figure, proof, sharesOf, sharesText } from './score.js';
 import { positionOf, session } from './session.js';
 
 /** A line that is this much worse in expected result gets no mark on the board. */
@@ -16,7 +17,7 @@ const shownLines = () => (choices.isOn ? (session.node.notes.analysis?.lines.sli
 
 export function lineMarks() {
   const { stage, frame } = session;
-  const worth = (/** @type {Score} */ score) => share({ score, seat: 0 }, stage);
+  const worth = (/** @type {Score} */ score) => sharesOf({ score, seat: frame.seat }, stage)[frame.seat] ?? 0;
   const close = shownLines().filter(({ score }, _, [best]) => worth(best.score) - worth(score) <= MOST_LAG);
   const marks = close.map(({ moves }, rank) => {
     const move = frame.legal.find(({ word }) => word === moves[0]);
@@ -88,6 +89,7 @@ export class EnginePanel {
   /** @param {boolean} isExact */
   #progress(isExact) {
     const analysis = session.node.notes.analysis;
+    if (trouble()) return ['The engine has stopped'];
     if (this.#isBusy) return ['Reviewing the game…'];
     if (!choices.isOn) return ['Analysis is off'];
     if (session.frame.end) return ['The game is over'];
@@ -107,7 +109,7 @@ export class EnginePanel {
       const onclick = () => tryLine(node, moves.slice(0, index + 1));
       return html('button', { class: 'move', tabindex: index === 0 ? 0 : -1, onclick, onpointerenter }, word);
     });
-    return [html('b', { title: proof(value, stage) }, figure(value, stage)), ...words];
+    return [html('b', { title: proof(value, stage) ?? sharesText(value, stage) }, figure(value, stage)), ...words];
   }
 
   /** @param {string[]} words */

@@ -1,27 +1,33 @@
 // Starts the page, and draws it again whenever the session changes.
 
-import { analyse, choices, choose, showBetter, tryLine } from './analysis.js';
+import { analyse, choices, choose, showBetter, travel, tryLine } from './analysis.js';
 import { welcome } from './api.js';
 import { Chooser } from './chooser.js';
-import { drawClocks, stopClock } from './clock.js';
-import { actions, drawActions, drawFen, drawTabs, fenCard, header, moveField } from './controls.js';
-import { notify } from './dialog.js';
+import { drawClocks, running, stopClock } from './clock.js';
+import { isDown, isReachable } from './connection.js';
+import { actions, drawActions, drawFen, drawTabs, dropComplaint, fenCard, header, moveField } from './controls.js';
+import { hasRefused } from './database.js';
+import { notify, shownDialog } from './dialog.js';
 import { button, capitalised, fill, html, messageOf } from './dom.js';
 import { Editor } from './editor.js';
-import { rest } from './engine.js';
-import { openEntries, openFile, openGames, saveGame, shelfControls } from './files.js';
+import { failure, rest, trouble, tryAgain } from './engine.js';
+import { openFile, openGames } from './files.js';
+import { listGames } from './games.js';
 import { showHelp } from './help.js';
+import { flush, keepGame, keepSoon, resumeLast, showUnkept } from './library.js';
 import { EnginePanel, lineMarks } from './lines.js';
 import { suggestion } from './marks.js';
 import { isForOthers } from './navigation.js';
-import { PERSON, askForHint, awaitsPerson, conduct, hint, isOver, makeMove, undo, watchClock } from './play.js';
+import { askForHint, awaitsPerson, conduct, hintFor, isOver, isPerson, makeMove, watchClock } from './play.js';
 import { newStory } from './record.js';
 import { drawReviewControls, isReviewing, keepReviewing, reviewControls } from './review.js';
+import { saveGame } from './saving.js';
 import { analysedValue, valueOf } from './score.js';
 import { endingText } from './seats.js';
-import { changed, knownFrame, load, onChange, session, show, wanted } from './session.js';
+import { changed, knownFrame, onChange, session, show, wanted } from './session.js';
 import { newGame } from './setup.js';
-import { keepGame, recall, restoreGame } from './storage.js';
+import { openEntries, shelfControls } from './shelf.js';
+import { redo, undo } from './takeback.js';
 import { pathTo } from './tree.js';
 import { Viewer } from './viewer.js';
 
@@ -76,9 +82,9 @@ class Page {
     this.#employEngine();
     this.viewer.render({ story, node, frame, head: mode === 'play' ? head : undefined });
     fill(this.viewer.title, [html('h1', { title: story.setup.spec }, stage.title), shelfControls()]);
-    drawClocks(this.viewer.seats, mode === 'play' ? match : null);
+    drawClocks(this.viewer.seats, mode === 'play' ? match : undefined);
     drawTabs();
-    drawActions();
+    drawActions(() => this.#askForHint());
     drawReviewControls();
     this.drawStatus();
   }
@@ -95,6 +101,7 @@ class Page {
       if (this.editor) this.viewer.right.append(this.editor.element);
       this.drawn = undefined;
     }
+    if (node !== this.drawn && this.chooser) dropComplaint();
     if (!this.chooser) return;
     if (node.parent === this.drawn) this.viewer.board.play(frame.scene, frame.last, shown);
     else if (node !== this.drawn) this.viewer.board.draw(frame.scene, frame.last);
@@ -107,20 +114,47 @@ class Page {
     if (session.mode !== 'play') stopClock();
     if (keepReviewing()) return;
     if (session.mode === 'play') conduct();
-    else if (session.mode === 'analyse') analyse(() => this.drawAnalysis());
+    else if (session.mode === 'analyse') analyse(() => this.#hearAnalysis());
     else rest();
   }
 
+  #hearAnalysis() {
+    this.drawAnalysis();
+    keepSoon();
+  }
+
+  #askForHint() {
+    // A piece that is only picked up leaves every move open.
+    if (!this.chooser?.begun.made) this.chooser?.cancel();
+    return this.chooser && askForHint(this.chooser.begun);
+  }
+
+  /** The move that was hinted at, and the steps of it that are still to be made. */
+  #hint() {
+    const begun = this.chooser?.begun;
+    const hinted = begun && hintFor(begun);
+    return hinted && { word: hinted.word, steps: hinted.steps.slice(begun.made), isBegun: begun.made > 0 };
+  }
+
+  /** @param {'past' | 'future'} way */
+  #travel(way) {
+    if (this.editor) return this.editor.travel(way);
+    if (this.chooser?.hasBegun) return way === 'past' && this.chooser.cancel();
+    return session.mode === 'play' ? (way === 'past' ? undo() : redo()) : travel(way);
+  }
+
   #statusText() {
-    const { mode, story, stage, node, frame, head, match } = session;
+    const { mode, story, stage, node, frame, head } = session;
+    if (trouble()) return `${trouble()}.`;
     if (this.editor)
       return this.editor.fault ? `Not playable yet: ${this.editor.fault}.` : 'This position can be played.';
     const [ending, side] = [endingText(story, stage, node, frame), stage.sides[frame.seat].name];
     if (ending) return ending;
     if (mode === 'play' && node !== head) return 'This is an earlier position.';
-    if (mode === 'play' && match?.levels[frame.seat] !== PERSON) return `${side}: thinking…`;
+    if (mode === 'play' && !isPerson(frame.seat)) return `${side}: thinking…`;
     if (!this.chooser?.prompt) return this.message.textContent ?? '';
-    const advice = mode === 'play' && hint?.node === node && hint.word ? ` Hint: ${hint.word}` : '';
+    const hint = this.#hint();
+    const advice = hint ? ` Hint: ${hint.isBegun && !hint.steps.length ? 'end the turn' : hint.word}` : '';
     return `${side}: ${this.chooser.prompt}.${advice}`;
   }
 
@@ -129,13 +163,14 @@ class Page {
     const text = capitalised(this.#statusText());
     if (this.message.textContent !== text) this.message.textContent = text;
     const isEnd = mode !== 'edit' && Boolean(node.ending);
-    this.viewer.status.classList.toggle('over', isEnd);
-    this.viewer.status.classList.toggle('wrong', Boolean(this.editor?.fault));
+    this.viewer.status.classList.toggle('over', isEnd && !trouble());
+    this.viewer.status.classList.toggle('wrong', Boolean(trouble() ?? this.editor?.fault));
     const back =
       mode === 'play' &&
       node !== head &&
       button(isOver() ? 'To the end of the game' : 'Back to the game', () => show(head));
-    fill(this.buttons, [back, ...(this.chooser?.buttons() ?? [])]);
+    const retry = failure && !isDown && button('Try again', tryAgain, { class: 'primary' });
+    fill(this.buttons, [retry, back, ...(this.chooser?.buttons() ?? [])]);
     this.typed.hidden = isEnd || mode === 'edit';
     drawFen(this.editor?.fen || frame.fen);
     this.drawAnalysis();
@@ -144,7 +179,7 @@ class Page {
   drawAnalysis() {
     const { mode, stage, node, frame } = session;
     const { viewer } = this;
-    const hinted = hint?.node === node && frame.legal.find(({ word }) => word === hint?.word);
+    const hinted = this.#hint();
     const marks = {
       play: () => [hinted && suggestion(stage, hinted.steps, 'best')],
       analyse: () =>
@@ -173,16 +208,23 @@ class Page {
       ' ':
         mode === 'analyse' &&
         !(event.target instanceof HTMLButtonElement && event.target.matches(':focus-visible')) &&
-        (() => best && move(best.word)),
+        (() => best && !this.chooser?.begun.made && move(best.word)),
       l: mode === 'analyse' && (() => choose({ isOn: !choices.isOn })),
-      h: askForHint,
-      u: mode === 'play' && undo,
+      h: () => this.#askForHint(),
+      u: () => this.#travel('past'),
       n: newGame,
+      g: listGames,
       o: openGames,
       s: saveGame,
       '?': showHelp,
     };
-    const action = !isForOthers(event) && !event.defaultPrevented && keys[event.key.toLowerCase()];
+    const key = event.key.toLowerCase();
+    const way = key === 'y' || event.shiftKey ? 'future' : 'past';
+    const isInText = event.target instanceof Element && event.target.matches('input:not([type=checkbox]), textarea');
+    const isTravel = (event.ctrlKey || event.metaKey) && ['y', 'z'].includes(key) && !isInText && !shownDialog();
+    // In the editor a letter is meant for the board, wherever the focus is.
+    const isShortcut = !isForOthers(event) && (mode !== 'edit' || ['escape', 'b', '?'].includes(key));
+    const action = isTravel ? () => this.#travel(way) : isShortcut && !event.defaultPrevented && keys[key];
     if (!action) return;
     event.preventDefault();
     action();
@@ -191,13 +233,10 @@ class Page {
 
 /** @param {Page} page */
 function listen(page) {
-  let timer = 0;
-  onChange(() => {
-    page.draw();
-    clearTimeout(timer);
-    timer = window.setTimeout(() => keepGame('game'), 200);
-  });
-  addEventListener('pagehide', () => keepGame('game'));
+  onChange(keepGame);
+  onChange(() => page.draw());
+  addEventListener('pagehide', flush);
+  addEventListener('beforeunload', (event) => hasRefused() && event.preventDefault());
   document.addEventListener('visibilitychange', changed);
   addEventListener('keydown', (event) => page.press(event));
   addEventListener('dragover', (event) => event.dataTransfer?.types.includes('Files') && event.preventDefault());
@@ -209,25 +248,21 @@ function listen(page) {
   });
   setInterval(() => {
     watchClock();
-    drawClocks(page.viewer.seats, session.mode === 'play' ? session.match : null);
+    drawClocks(page.viewer.seats, session.mode === 'play' ? session.match : undefined);
+    if (running) keepSoon();
   }, 100);
 }
 
 addEventListener('unhandledrejection', (event) => {
   event.preventDefault();
   notify(`${messageOf(event.reason)}.`);
+  isReachable();
 });
 
 session.welcome = await welcome();
-const kept = recall('game');
-const isRestored =
-  kept &&
-  (await restoreGame(kept).then(
-    () => true,
-    (error) => notify(`The last game cannot be shown. ${messageOf(error)}.`),
-  ));
-if (!isRestored) await load(newStory({ spec: session.welcome.games[0].name, files: {}, fen: null }), 'analyse');
+const isResumed = await resumeLast().catch((error) => notify(`The last game cannot be shown. ${messageOf(error)}.`));
+if (!isResumed) await showUnkept(newStory({ spec: session.welcome.games[0].name, files: {}, fen: null }));
 listen(new Page());
 changed();
-if (session.welcome.given) openEntries(session.welcome.given);
-else if (!isRestored) newGame();
+if (session.welcome.given) openEntries(session.welcome.given, 'The file on the command line', true);
+else if (!isResumed) newGame();

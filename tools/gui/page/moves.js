@@ -1,14 +1,16 @@
 // The move list: the game in a column for each seat, with its branches and a review's remarks between the rows.
 
-import { capitalised, fill, html } from './dom.js';
+import { button, capitalised, fill, html } from './dom.js';
 import { FAULTS } from './score.js';
 import { dot } from './seats.js';
-import { lineFrom } from './tree.js';
+import { lineFrom, mainLine, pathTo } from './tree.js';
 
 export class MoveList {
   element = html('div', { class: 'moves', role: 'group', 'aria-label': 'Moves' });
   /** @type {Map<TreeNode, HTMLElement>} */
   #buttons = new Map();
+  /** The players' own moves, where others are listed in their place. @type {Set<TreeNode> | undefined} */
+  #played;
 
   /**
    * @param {(node: TreeNode) => void} go
@@ -20,12 +22,14 @@ export class MoveList {
   }
 
   /**
-   * @param {TreeNode[]} line The game, without its start.
+   * @param {Story} story
    * @param {TreeNode} current
    * @param {Stage} stage
    * @param {boolean} annotated Whether branches and remarks are shown.
    */
-  render(line, current, stage, annotated) {
+  render(story, current, stage, annotated) {
+    const [line, { end, isDiverted }] = [mainLine(story).slice(1), story];
+    this.#played = end && isDiverted ? new Set(pathTo(end)) : undefined;
     const seats = stage.sides.length;
     const columns = seats === 3 ? 3 : 2;
     /** @type {HTMLElement[]} */
@@ -50,7 +54,13 @@ export class MoveList {
       if (annotated) asides.push(...this.#remark(node), ...this.#branches(node));
     }
     this.element.style.setProperty('--columns', `${columns}`);
-    fill(this.element, line.length ? [...cells, ...asides] : [html('p', { class: 'empty' }, 'No moves yet')]);
+    if (annotated) asides.push(...(line.at(-1) ?? story.root).children.map((first) => this.#branch(first)));
+    if (end && isDiverted) {
+      const link = button('Go to the game’s end', () => this.go(end), { class: 'link' });
+      cells.unshift(html('div', { class: 'aside diverted' }, 'Moves in italics were not played. ', link));
+    }
+    const rows = [...cells, ...asides];
+    fill(this.element, rows.length ? rows : [html('p', { class: 'empty' }, 'No moves yet')]);
     this.#reveal(this.#buttons.get(current));
   }
 
@@ -68,7 +78,8 @@ export class MoveList {
    */
   #move(node, annotated) {
     const fault = annotated ? node.notes.review?.fault : null;
-    const attributes = { class: `move ${fault ?? ''}`, tabindex: -1, onclick: () => this.go(node) };
+    const tried = this.#played && !this.#played.has(node) ? ' tried' : '';
+    const attributes = { class: `move ${fault ?? ''}${tried}`, tabindex: -1, onclick: () => this.go(node) };
     const element = html('button', attributes, node.word, fault && FAULTS[fault].sign);
     this.#buttons.set(node, element);
     return element;
@@ -101,13 +112,16 @@ export class MoveList {
    */
   #branches(node) {
     if (node.parent?.children[0] !== node) return [];
-    return node.parent.children.slice(1).map((first) => {
-      const parts = lineFrom(first).flatMap((step) => {
-        const number =
-          (step === first || step.seat !== step.parent?.seat) && html('span', { class: 'number' }, `${step.turn}.`);
-        return [number, this.#move(step, true), ' ', ...this.#branches(step)];
-      });
-      return html('div', { class: 'aside branch' }, ...parts);
+    return node.parent.children.slice(1).map((first) => this.#branch(first));
+  }
+
+  /** @param {TreeNode} first */
+  #branch(first) {
+    const parts = lineFrom(first).flatMap((step) => {
+      const number =
+        (step === first || step.seat !== step.parent?.seat) && html('span', { class: 'number' }, `${step.turn}.`);
+      return [number, this.#move(step, true), ' ', ...(step === first ? [] : this.#branches(step))];
     });
+    return html('div', { class: 'aside branch' }, ...parts);
   }
 }

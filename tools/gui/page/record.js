@@ -1,6 +1,6 @@
 // Between a stored record and a tree. docs/records.md describes the format.
 
-import { childOf, endOf, lineFrom, newRoot, pathTo } from './tree.js';
+import { childOf, endOf, lineFrom, makeMainLine, newRoot, pathTo } from './tree.js';
 
 const VERSION = 1;
 
@@ -8,7 +8,17 @@ const VERSION = 1;
  * @param {Setup} setup
  * @returns {Story}
  */
-export const newStory = (setup) => ({ setup, root: newRoot(), players: [], extras: {} });
+export const newStory = (setup) => ({
+  setup,
+  root: newRoot(),
+  players: [],
+  departures: [],
+  extras: {},
+  isDiverted: false,
+  past: [],
+  future: [],
+  edits: 0,
+});
 
 /**
  * @param {TreeNode} start
@@ -26,23 +36,28 @@ function grow(start, moves) {
  * @param {GameRecord} record As the server prepares it, with every move's seat and no moves in its opening.
  * @returns {Story}
  */
-export function readRecord({ spec, files = {}, players = [], opening = {}, moves, branches = [], ending, ...extras }) {
+export function readRecord(record) {
+  const { spec, files = {}, players = [], opening = {}, moves, branches = [], ending, ...others } = record;
+  const { departures = [], study, main, ...extras } = others;
   const { fen = null, ...notes } = opening;
-  const root = { ...newRoot(), notes };
-  const ends = [grow(root, moves)];
+  const story = { ...newStory({ spec, files, fen }), players, departures, extras };
+  story.root.notes = notes;
+  const ends = [grow(story.root, moves)];
   ends[0].ending = ending ?? undefined;
+  if (!study && (moves.length || players.length || ending)) story.end = ends[0];
   for (const { parent, after, moves: branch } of branches) {
-    ends.push(grow(pathTo(ends[parent])[after - 1] ?? root, branch));
+    ends.push(grow(pathTo(ends[parent])[after - 1] ?? story.root, branch));
   }
-  return { setup: { spec, files, fen }, root, players, extras };
+  if (main && ends[main]) makeMainLine(story, ends[main]);
+  return story;
 }
 
 /**
  * @param {Story} story
- * @param {TreeNode} end Where the game itself ends. Moves that were only tried out beyond it become a branch.
  * @returns {GameRecord}
  */
-export function writeRecord({ setup, root, players, extras }, end = endOf(root)) {
+export function writeRecord(story) {
+  const { setup, root, players, departures, extras, end = endOf(root) } = story;
   const write = (/** @type {TreeNode} */ node) => ({ move: node.word, seat: node.seat + 1, ...node.notes });
   const lines = [[root, ...pathTo(end)]];
   /** @type {Branch[]} */
@@ -55,17 +70,19 @@ export function writeRecord({ setup, root, players, extras }, end = endOf(root))
       }
     }
   }
-  const opening = { ...root.notes, fen: setup.fen ?? undefined };
-  const { spec, files } = setup;
+  const tip = endOf(root);
   return {
     ...extras,
     version: VERSION,
-    spec,
-    files,
+    spec: setup.spec,
+    files: setup.files,
     players,
-    opening,
+    opening: { ...root.notes, fen: setup.fen ?? undefined },
     moves: pathTo(end).map(write),
     branches,
+    main: story.isDiverted ? lines.findIndex((line) => line.includes(tip)) : undefined,
+    study: story.end ? undefined : true,
+    departures: departures.length ? departures : undefined,
     ending: end.ending,
   };
 }

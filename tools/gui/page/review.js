@@ -5,7 +5,7 @@ import { button, html, select } from './dom.js';
 import { employ } from './engine.js';
 import { changed, positionOf, session } from './session.js';
 import { keep, recall } from './storage.js';
-import { endOf, pathTo } from './tree.js';
+import { mainLine } from './tree.js';
 
 /** @type {[string, string][]} */
 const BUDGETS = [
@@ -22,9 +22,15 @@ let budget = recall('budget') ?? BUDGETS[1][0];
 /** It works from the last move back, so `left` is also where it would go on. @type {{story: Story, line: TreeNode[], left: number} | undefined} */
 let running;
 
+/** How many moves are left to a review that was stopped. */
+function unfinished() {
+  const line = mainLine(session.story).slice(1);
+  return line.at(-1)?.notes.review ? line.findLastIndex((node) => !node.notes.review) + 1 : 0;
+}
+
 export function startReview() {
-  const line = pathTo(endOf(session.story.root));
-  running = line.length ? { story: session.story, line, left: line.length } : undefined;
+  const line = mainLine(session.story).slice(1);
+  running = line.length ? { story: session.story, line, left: unfinished() || line.length } : undefined;
   session.mode = 'analyse';
   changed();
 }
@@ -38,15 +44,16 @@ export function keepReviewing() {
   if (running?.story !== session.story || session.mode !== 'analyse') stopReview();
   const review = running;
   if (!review) return false;
-  employ('review', async (signal) => {
+  employ(`review ${review.line.at(-1)?.id}`, async (signal) => {
     const [kind, time] = budget.split(' ');
     const part = kind === 'gametime' ? review.left / review.line.length : 1;
     const onNews = (/** @type {{index: number, judgement: Judgement}} */ { index, judgement }) => {
       review.line[index].notes.review = judgement;
       review.left = index;
+      review.story.edits++;
       changed();
     };
-    const rest = positionOf(review.line[review.left - 1] ?? review.story.root);
+    const rest = positionOf(review.line[review.left - 1] ?? review.story.root, review.story);
     const later = review.line[review.left]?.notes.review?.before;
     await call('review', { ...rest, later, [kind]: Math.ceil(time * part) }, { signal, onNews });
     stopReview();
@@ -71,6 +78,7 @@ export const reviewControls = html('div', { class: 'row' }, time, start, progres
 export function drawReviewControls() {
   time.hidden = start.hidden = Boolean(running);
   progress.hidden = stop.hidden = !running;
-  start.disabled = !session.story.root.children.length;
+  start.disabled = mainLine(session.story).length < 2;
+  start.textContent = unfinished() ? 'Go on' : 'Review';
   if (running) progress.value = 1 - running.left / running.line.length;
 }

@@ -1,4 +1,4 @@
-// Scores as people read them. With two seats they are from the first one's view, and with more from their own seat's.
+// Scores as people read them. With two seats they are from the first one's view. With more, each seat has a share.
 
 /** @type {Record<Fault, {sign: string, plural: string}>} */
 export const FAULTS = {
@@ -18,12 +18,13 @@ function provenSign({ exact, mate }) {
 }
 
 /**
- * A win is 1, and a draw a half.
+ * A win is 1, and a draw is shared by all seats.
  * @param {Score} score
+ * @param {number} seats
  */
-function expected(score) {
+function expected(score, seats) {
   const sign = provenSign(score);
-  return sign === undefined ? 1 / (1 + 10 ** (-(score.cp ?? 0) / 400)) : (sign + 1) / 2;
+  return sign === undefined ? 1 / (1 + 10 ** (-(score.cp ?? 0) / 400)) : [0, 1 / seats, 1][sign + 1];
 }
 
 /**
@@ -33,10 +34,30 @@ function expected(score) {
 const viewSign = ({ seat }, stage) => (stage.sides.length === 2 && seat === 1 ? -1 : 1);
 
 /**
+ * Each seat's expected result. An engine that gives no shares may leave the other seats' unknown.
+ * @param {Value} value
+ * @param {Stage} stage
+ * @returns {(number | undefined)[]}
+ */
+export function sharesOf({ score, seat }, { sides }) {
+  if (score.shares?.length === sides.length) return score.shares.map((share) => share / 1000);
+  const [own, sign] = [expected(score, sides.length), provenSign(score)];
+  const isKnown = sides.length === 2 || (sign !== undefined && sign >= 0);
+  return sides.map((_, other) => (other === seat ? own : isKnown ? (1 - own) / (sides.length - 1) : undefined));
+}
+
+/** @param {number} share */
+export const percent = (share) => `${Math.round(100 * share)}%`;
+
+/**
+ * The known shares in words.
  * @param {Value} value
  * @param {Stage} stage
  */
-export const share = (value, stage) => 0.5 + viewSign(value, stage) * (expected(value.score) - 0.5);
+export const sharesText = (value, stage) =>
+  sharesOf(value, stage)
+    .flatMap((share, seat) => (share === undefined ? [] : `${stage.sides[seat].name} ${percent(share)}`))
+    .join(', ');
 
 /**
  * @param {number} number
@@ -50,6 +71,7 @@ const signed = (number, digits) => `${number < 0 ? '−' : '+'}${Math.abs(number
  */
 export function figure(value, stage) {
   const [{ cp, mate, exact }, view, sign] = [value.score, viewSign(value, stage), provenSign(value.score)];
+  if (sign === undefined && stage.sides.length > 2) return percent(sharesOf(value, stage)[value.seat] ?? 0);
   if (sign === undefined) return signed((view * (cp ?? 0)) / 100, 2);
   if (sign === 0) return 'Draw';
   if (mate) return `#${view * mate < 0 ? '−' : ''}${Math.abs(mate)}`;

@@ -21,14 +21,16 @@ export const dot = (stage, seat) => html('i', { class: 'side', style: { backgrou
  * @param {Story} story
  * @param {Stage} stage
  * @param {Frame} frame
- * @param {boolean} isOver
+ * @param {TreeNode} node
  */
-export function seatRows(story, stage, frame, isOver) {
+export function seatRows(story, stage, frame, { ending, depth }) {
+  const isOver = Boolean(frame.end ?? ending);
   return frame.scene.standings.map(({ emblem: figure, score, details }, seat) => {
     const [name, side] = [nameOf(story, stage, seat), stage.sides[seat].name];
+    const left = story.departures.find((other) => other.seat === seat + 1 && other.after <= depth);
     return html(
       'div',
-      { class: `seat${frame.seat === seat && !isOver ? ' acting' : ''}` },
+      { class: `seat${left ? ' out' : ''}${frame.seat === seat && !isOver ? ' acting' : ''}` },
       emblem(stage.figures[figure]),
       html('bdi', { class: 'name', title: name }, name),
       html('span', { class: 'score' }, score),
@@ -36,7 +38,7 @@ export function seatRows(story, stage, frame, isOver) {
         'span',
         { class: 'details' },
         stage.figures[figure]?.fill && dot(stage, seat),
-        [name !== side && side, details].filter(Boolean).join(' · '),
+        [name !== side && side, left?.reason, details].filter(Boolean).join(' · '),
       ),
       html('span', { class: 'clock', role: 'timer' }),
     );
@@ -50,16 +52,22 @@ export function seatRows(story, stage, frame, isOver) {
  * @param {TreeNode} node
  * @param {Frame} frame
  */
-export function endingText(story, stage, { ending }, { end, scene }) {
+export function endingText(story, stage, node, { end, scene }) {
+  const { ending } = node;
   const named = (/** @type {number} */ seat) => {
     const [side, name] = [stage.sides[seat]?.name, story.players[seat]?.name];
-    return name && side ? `${side} (${name})` : side;
+    return name && side && node === story.end ? `${side} (${name})` : side;
   };
   const result = (/** @type {number | null} */ winner) => (winner === null ? 'Draw' : `Won by ${named(winner)}`);
   if (end) {
-    const scores = scene.standings.map(({ score }) => score);
-    const count = scores.every((score) => Number.isFinite(Number(score))) ? ` Score: ${scores.join(' to ')}.` : '';
-    return `${result(end.winner)}: ${end.reason}.${count}`;
+    // A seat that has left cannot win, whatever the board says.
+    const stated = story.departures.length && node === story.end ? ending : undefined;
+    const winner = stated ? (stated.winner ? stated.winner - 1 : null) : end.winner;
+    const scores = scene.standings.map(({ score }) => Number(score));
+    const others = scores.filter((_, seat) => seat !== winner).sort((one, other) => other - one);
+    const ranked = winner === null ? others : [scores[winner], ...others];
+    const count = scores.every(Number.isFinite) ? ` Score: ${ranked.join(' to ')}.` : '';
+    return `${result(winner)}: ${stated?.reason ?? end.reason}.${count}`;
   }
   if (!ending) return undefined;
   const cause = ending.offender ? `${stage.sides[ending.offender - 1]?.name} ${ending.reason}` : ending.reason;

@@ -8,18 +8,25 @@ const MOST_FRAMES = 200;
 /**
  * @typedef {object} Session
  * @property {Welcome} welcome
- * @property {'play' | 'analyse' | 'edit'} mode
+ * @property {Mode} mode
  * @property {Story} story
  * @property {Stage} stage
  * @property {TreeNode} node The position on show.
  * @property {Frame} frame
- * @property {Match | null} match
- * @property {TreeNode} head The latest position of the match.
+ * @property {Match | undefined} match
+ * @property {TreeNode} head The latest position that was played.
  * @property {number} shown How many steps of the last move the player has already seen made.
  */
 
 /** It is filled before anything is drawn. */
-export const session = /** @type {Session} */ ({});
+export const session = /** @type {Session} */ ({
+  get match() {
+    return this.story.match;
+  },
+  get head() {
+    return this.story.end ?? this.story.root;
+  },
+});
 
 /** @type {(() => void)[]} */
 const listeners = [];
@@ -27,6 +34,7 @@ const listeners = [];
 const frames = new Map();
 /** @type {TreeNode | undefined} */
 export let wanted;
+let loads = 0;
 
 /** @param {() => void} listener */
 export const onChange = (listener) => listeners.push(listener);
@@ -56,7 +64,7 @@ export async function frameOf(node, story = session.story) {
   const frame = frames.get(node) ?? fetched;
   frames.delete(node);
   frames.set(node, frame);
-  const oldest = frames.size > MOST_FRAMES && [...frames.keys()].find((other) => other !== session.head);
+  const oldest = frames.size > MOST_FRAMES && [...frames.keys()].find((other) => other !== story.end);
   if (oldest) frames.delete(oldest);
   node.actor = frame.seat;
   if (frame.end) {
@@ -84,26 +92,30 @@ export async function show(node, shown = 0) {
 }
 
 /**
- * Replaces the game. Nothing changes unless the server can draw the new one.
+ * Shows another game. Nothing changes unless the server can draw it.
  * @param {Story} story
- * @param {Session['mode']} mode
- * @param {{node?: TreeNode, head?: TreeNode, match?: Match | null}} place
+ * @param {Mode} mode
+ * @param {TreeNode} node
  */
-export async function load(story, mode, { node = story.root, head = node, match = null } = {}) {
+export async function load(story, mode, node = story.root) {
+  const ticket = ++loads;
   const [{ stage }, frame] = await Promise.all([
     call('stage', story.setup),
     frameOf(node, story),
-    frameOf(head, story),
+    story.match && story.end && frameOf(story.end, story),
   ]);
-  if (mode === 'play') makeMainLine(head);
+  if (ticket !== loads) return;
   wanted = node;
-  Object.assign(session, { story, stage, mode, node, frame, head, match, shown: 0 });
+  Object.assign(session, { story, stage, mode, node, frame, shown: 0 });
   changed();
 }
 
-/** @param {Session['mode']} mode */
+/** @param {Mode} mode */
 export async function setMode(mode) {
-  if (mode === 'play') await show(session.head);
+  if (mode === 'play') {
+    await show(session.head);
+    makeMainLine(session.story, session.head);
+  }
   session.mode = mode;
   changed();
 }

@@ -7,7 +7,8 @@ import { button, capitalised, field, fill, html, messageOf, select } from './dom
 import { PERSON } from './play.js';
 import { newStory } from './record.js';
 import { load, session } from './session.js';
-import { keep, recall, setAside } from './storage.js';
+import { keep, recall } from './storage.js';
+import { childOf, pathTo } from './tree.js';
 
 /** @type {[string, string][]} */
 const PLAYERS = [
@@ -39,18 +40,18 @@ const MOST_BOARD_BYTES = 1 << 20;
 
 /**
  * What was chosen last time.
- * @type {{game: string, settings: Record<string, Record<string, string>>, levels: string[], clock: string, movetime: string}}
+ * @type {{game: string, settings: Record<string, Record<string, string>>, files: Record<string, string>, levels: string[], clock: string, movetime: string}}
  */
 const choices = {
   game: '',
   settings: {},
+  files: {},
   levels: [PERSON, 'medium', 'medium', 'medium'],
   clock: '0+0',
   movetime: '1000',
   ...recall('choices'),
 };
-/** @type {Record<string, string>} */
-const files = {};
+const { files } = choices;
 
 const freshSeed = () => crypto.getRandomValues(new Uint32Array(1))[0] >>> 1;
 const chosenGame = () => session.welcome.games.find(({ name }) => name === choices.game) ?? session.welcome.games[0];
@@ -71,28 +72,42 @@ function chosenSetup(seed) {
 }
 
 /**
- * @param {Story} story
- * @param {TreeNode} node
- * @param {number} seats
+ * Starts a game of its own, so that the one on show stays as it is.
+ * @param {Setup} setup
+ * @param {TreeNode[]} opening The moves that are made already.
+ * @param {Pick<Match, 'levels' | 'movetime' | 'base' | 'increment'>} terms
  */
-function begin(story, node, seats) {
-  const [base, increment] = choices.clock.split('+').map((seconds) => 1000 * Number(seconds));
-  const [levels, clocks] = [choices.levels.slice(0, seats), Array(seats).fill(base)];
+function begin(setup, opening, { levels, movetime, base, increment }) {
+  const [story, clocks] = [newStory(setup), levels.map(() => base)];
   const isAlone = levels.filter((level) => level === PERSON).length === 1;
   const engine = session.welcome.engine.replace(/ v?[\d.]+$/, '');
   story.players = levels.map((level) => ({ name: level === PERSON ? (isAlone ? 'You' : '') : `${engine} ${level}` }));
-  node.ending = undefined;
-  keep('choices', choices);
-  const times = { movetime: Number(choices.movetime), base, increment, clocks, history: [[...clocks]] };
-  return load(story, 'play', { node, match: { levels, seed: freshSeed(), from: node.depth, ...times } });
+  story.end = opening.reduce((parent, { word, seat }) => childOf(parent, word, seat), story.root);
+  const times = { movetime, base, increment, clocks, history: [[...clocks]] };
+  story.match = { levels, seed: freshSeed(), from: opening.length, ...times };
+  return load(story, 'play', story.end);
 }
 
-/** The last choices again, with a new seed. */
-export async function startChosenGame(seed = freshSeed()) {
-  const story = newStory(chosenSetup(seed));
-  const { stage } = await call('stage', story.setup);
-  setAside();
-  await begin(story, story.root, stage.sides.length);
+/** @param {Stage} stage */
+function chosenTerms({ sides }) {
+  const [base, increment] = choices.clock.split('+').map((seconds) => 1000 * Number(seconds));
+  keep('choices', choices);
+  return { levels: choices.levels.slice(0, sides.length), movetime: Number(choices.movetime), base, increment };
+}
+
+/** @param {number} seed */
+async function startChosenGame(seed) {
+  const setup = chosenSetup(seed);
+  await begin(setup, [], chosenTerms((await call('stage', setup)).stage));
+}
+
+/** The same players from the same start. A board that was dealt at random is dealt anew. */
+export function playAgain() {
+  const { story, match, head } = session;
+  const { setup } = story;
+  if (!match) return undefined;
+  const spec = setup.fen || match.from ? setup.spec : setup.spec.replace(/(?<=[:,]seed=)\d+/, `${freshSeed()}`);
+  return begin({ ...setup, spec }, pathTo(head).slice(0, match.from), match);
 }
 
 /** @param {Stage} stage */
@@ -117,8 +132,7 @@ export function playFromHere() {
   const { story, node, stage } = session;
   const start = () => {
     closeDialog();
-    setAside();
-    return begin(story, node, stage.sides.length);
+    return begin(story.setup, pathTo(node), chosenTerms(stage));
   };
   openDialog(
     'Play from here',
@@ -128,35 +142,52 @@ export function playFromHere() {
 }
 
 /**
- * A board file as editors save it.
- * @param {File} file
+ * A file that was chosen stays chosen until it is removed.
+ * @param {string} label
+ * @param {string | undefined} chosen Its name.
+ * @param {(name: string) => void} set
+ * @param {(error: unknown) => void} onFault
+ * @returns {HTMLElement}
  */
-async function readText(file) {
-  const bytes = new Uint8Array(await file.slice(0, MOST_BOARD_BYTES).arrayBuffer());
-  const encoding =
-    bytes[0] === 0xff || bytes[1] === 0 ? 'utf-16le' : bytes[0] === 0xfe || bytes[0] === 0 ? 'utf-16be' : 'utf-8';
-  return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n');
+function fileField(label, chosen, set, onFault) {
+  const change = (/** @type {string} */ name) => {
+    element.replaceWith(fileField(label, name, set, onFault));
+    set(name);
+  };
+  const picker = html('input', { type: 'file' });
+  const read = async (/** @type {File} */ file) => {
+    if (file.size > MOST_BOARD_BYTES) throw new Error(`${file.name} is larger than ${MOST_BOARD_BYTES >> 20} MiB`);
+    const name = file.name.replace(/[^\w.-]/g, '_');
+    files[name] = await call('decode', {}, { file });
+    change(name);
+  };
+  picker.addEventListener('input', () => picker.files?.length && read(picker.files[0]).catch(onFault));
+  const drop = () => {
+    delete files[chosen ?? ''];
+    change('');
+  };
+  const element =
+    chosen && chosen in files
+      ? html('div', { class: 'field' }, html('span', {}, label), button(chosen, drop, { icon: 'close', class: 'file' }))
+      : field(label, picker);
+  return element;
 }
 
 /**
  * @param {Setting} setting
  * @param {() => void} onChange
+ * @param {(error: unknown) => void} onFault
  */
-function settingField({ key, label, value, input }, onChange) {
+function settingField({ key, label, value, input }, onChange, onFault) {
   const chosen = (choices.settings[chosenGame().name] ??= {});
   const set = (/** @type {string} */ text) => {
     chosen[key] = text;
     onChange();
   };
   if (typeof input === 'object') return field(label, select(input.choice, chosen[key] ?? value, set));
-  const control = html('input', { type: input, value: input === 'text' ? (chosen[key] ?? value) : undefined });
-  if (input === 'file') delete chosen[key];
-  control.addEventListener('input', async () => {
-    const file = control.files?.[0];
-    const name = file?.name.replace(/[^\w.-]/g, '_');
-    if (file && name) files[name] = await readText(file);
-    set(name ?? control.value.trim());
-  });
+  if (input === 'file') return fileField(label, chosen[key], set, onFault);
+  const control = html('input', { type: input, value: chosen[key] ?? value });
+  control.addEventListener('input', () => set(control.value.trim()));
   return field(label, control);
 }
 
@@ -173,7 +204,6 @@ class NewGame {
     const study = (/** @type {'analyse' | 'edit'} */ mode) => () =>
       this.#start(() => {
         keep('choices', choices);
-        setAside();
         return load(newStory(chosenSetup(this.seed)), mode);
       });
     const play = button('Play', () => this.#start(() => startChosenGame(this.seed)), {
@@ -205,11 +235,13 @@ class NewGame {
     const tab = (/** @type {Welcome['games'][0]} */ { name, title }) =>
       button(capitalised(title), () => this.#choose(name), { 'aria-pressed': name === chosen });
     fill(this.games, session.welcome.games.map(tab));
+    const [show, refuse] = [() => this.#show(), (/** @type {unknown} */ error) => this.#refuse(error)];
     fill(
       this.settings,
-      chosenGame().settings.map((setting) => settingField(setting, () => this.#show())),
+      chosenGame().settings.map((setting) => settingField(setting, show, refuse)),
     );
     fill(this.players, []);
+    fill(this.preview, []);
     this.#show();
   }
 
@@ -224,8 +256,14 @@ class NewGame {
       fill(this.players, playerFields(stage));
       this.fault.textContent = '';
     } catch (error) {
-      if (ticket === this.#previews) this.fault.textContent = messageOf(error);
+      if (ticket === this.#previews) this.#refuse(error);
     }
+  }
+
+  /** @param {unknown} error */
+  #refuse(error) {
+    this.fault.textContent = messageOf(error);
+    fill(this.preview, []);
   }
 }
 

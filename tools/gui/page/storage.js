@@ -1,18 +1,19 @@
-// Keeps the game and the user's choices over a reload. Each tab has its own game, and a new tab gets the latest.
+// Small things that outlast a reload, such as the user's choices. Each tab has its own, and a new tab gets the latest.
 
-import { readRecord, writeRecord } from './record.js';
-import { load, session } from './session.js';
-import { endOf, follow, lineFrom, wordsTo } from './tree.js';
+import { notify } from './dialog.js';
+import { messageOf } from './dom.js';
 
 const VERSION = 1;
+let hasComplained = false;
 
 /**
  * @param {string} key
+ * @param {('sessionStorage' | 'localStorage')[]} places
  * @returns {any}
  */
-export function recall(key) {
+export function recall(key, places = ['sessionStorage', 'localStorage']) {
   try {
-    const stored = JSON.parse(sessionStorage.getItem(key) ?? localStorage.getItem(key) ?? 'null');
+    const stored = JSON.parse(places.map((place) => window[place].getItem(key)).find(Boolean) ?? 'null');
     return stored?.version === VERSION ? stored.value : undefined;
   } catch {
     return undefined;
@@ -22,43 +23,13 @@ export function recall(key) {
 /**
  * @param {string} key
  * @param {unknown} value
+ * @param {('sessionStorage' | 'localStorage')[]} places
  */
-export function keep(key, value) {
-  const text = JSON.stringify({ version: VERSION, value });
+export function keep(key, value, places = ['sessionStorage', 'localStorage']) {
   try {
-    sessionStorage.setItem(key, text);
-    localStorage.setItem(key, text);
-  } catch {
-    // Storage that is full or forbidden costs only the reload.
+    for (const place of places) window[place].setItem(key, JSON.stringify({ version: VERSION, value }));
+  } catch (error) {
+    if (!hasComplained) notify(`The browser could not save your choices and your place. ${messageOf(error)}`);
+    hasComplained = true;
   }
-}
-
-/** The game with its branches. It ends where it was decided or is being played, whatever was tried beyond that. */
-export function currentRecord() {
-  const { story, match, head } = session;
-  const end = lineFrom(story.root).find((node) => node.ending || (match && node === head));
-  return writeRecord(story, end ?? endOf(story.root));
-}
-
-/** @param {'game' | 'previous'} key */
-export function keepGame(key) {
-  const { mode, match, node, head } = session;
-  keep(key, {
-    record: currentRecord(),
-    mode: mode === 'play' ? mode : 'analyse',
-    match,
-    node: wordsTo(node),
-    head: wordsTo(head),
-  });
-}
-
-/** @param {{record: GameRecord, mode: 'play' | 'analyse', match: Match | null, node: string[], head: string[]}} kept */
-export function restoreGame({ record, mode, match, node, head }) {
-  const story = readRecord(record);
-  return load(story, mode, { node: follow(story.root, node), head: follow(story.root, head), match });
-}
-
-/** Sets the game aside before another takes its place, so that a slip of the hand loses nothing. */
-export function setAside() {
-  if (session.story?.root.children.length) keepGame('previous');
 }

@@ -1,9 +1,9 @@
 // How well each seat played, by a review.
 
-import { html } from './dom.js';
+import { capitalised, counted, html } from './dom.js';
 import { FAULTS } from './score.js';
 import { dot, nameOf } from './seats.js';
-import { lineFrom } from './tree.js';
+import { mainLine } from './tree.js';
 
 /**
  * A click on a count goes to the next such move.
@@ -13,24 +13,33 @@ import { lineFrom } from './tree.js';
  * @param {(node: TreeNode) => void} go
  */
 export function summary(story, stage, current, go) {
-  const reviewed = lineFrom(story.root).filter((node) => node.parent && node.notes.review);
+  const line = mainLine(story).slice(1);
+  const reviewed = line.filter((node) => node.notes.review);
   if (!reviewed.length) return [];
-  return stage.sides.map((_, seat) => {
-    const own = reviewed.filter((node) => node.seat === seat);
+  const isPartial = reviewed.length < line.length;
+  const tallies = stage.sides.map(({ name: side }, seat) => {
+    const left = (!story.isDiverted && story.departures.find((other) => other.seat === seat + 1)) || undefined;
+    const own = reviewed.filter((node) => node.seat === seat && node.depth <= (left?.after ?? Infinity));
     const loss = own.reduce((sum, node) => sum + (node.notes.review?.loss ?? 0), 0) / Math.max(own.length, 1);
     const counts = Object.entries(FAULTS).map(([fault, { plural }]) => {
       const found = own.filter((node) => node.notes.review?.fault === fault);
       const onclick = () => go(found.find((node) => node.depth > current.depth) ?? found[0]);
       const attributes = { class: found.length ? fault : '', disabled: !found.length, onclick };
-      const label = `${stage.sides[seat].name}: ${found.length} ${plural}`;
-      return html('button', { ...attributes, 'aria-label': label }, html('b', {}, `${found.length}`), plural);
+      const noun = found.length === 1 ? capitalised(fault) : plural;
+      const label = `${side}: ${found.length} ${noun}${isPartial ? ' so far' : ''}`;
+      // That none was found in a part of the game says nothing about the whole.
+      const count = isPartial ? (found.length ? `${found.length}+` : '–') : `${found.length}`;
+      return html('button', { ...attributes, 'aria-label': label }, html('b', {}, count), noun);
     });
     const mean = html(
       'span',
       { class: 'mean', title: 'Expected result lost by the average move' },
       `${(loss * 100).toFixed(1)}% a move`,
     );
-    const head = html('div', { class: 'who' }, dot(stage, seat), html('bdi', {}, nameOf(story, stage, seat)), mean);
+    const name = story.isDiverted ? side : nameOf(story, stage, seat);
+    const head = html('div', { class: 'who' }, dot(stage, seat), html('bdi', {}, name), !isPartial && mean);
     return html('div', { class: 'tally' }, head, ...counts);
   });
+  const part = `Only ${reviewed.length} of ${counted(line.length, 'move')} reviewed so far.`;
+  return [isPartial && html('p', { class: 'help partial' }, part), ...tallies];
 }

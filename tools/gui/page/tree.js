@@ -8,20 +8,49 @@ export function newRoot() {
 }
 
 /**
+ * The child with this move. A new one is not yet among its parent's children, so a move that fails leaves no trace.
+ * @param {TreeNode} parent
+ * @param {string} word
+ * @param {number} seat
+ * @returns {TreeNode}
+ */
+export function sprout(parent, word, seat) {
+  const [depth, turn] = [parent.depth + 1, parent.turn + Number(seat !== parent.seat)];
+  return parent.children.find((child) => child.word === word) ?? { ...newRoot(), word, seat, parent, depth, turn };
+}
+
+/**
+ * Makes a sprout the last branch of its parent, unless the move is there by now.
+ * @param {TreeNode} parent
+ * @param {TreeNode} node
+ */
+export function attach(parent, node) {
+  const known = parent.children.find((child) => child.word === node.word);
+  if (known) return known;
+  parent.children.push(node);
+  [node.parent, parent.actor] = [parent, node.seat];
+  return node;
+}
+
+/**
  * The child with this move, which is added as the last branch if it is new.
  * @param {TreeNode} parent
  * @param {string} word
  * @param {number} seat
  */
-export function childOf(parent, word, seat) {
-  let child = parent.children.find((other) => other.word === word);
-  if (!child) {
-    const turn = parent.turn + Number(seat !== parent.seat);
-    child = { ...newRoot(), word, seat, parent, depth: parent.depth + 1, turn };
-    parent.children.push(child);
-    parent.actor = seat;
+export const childOf = (parent, word, seat) => attach(parent, sprout(parent, word, seat));
+
+/**
+ * A node and all below it, each before its children.
+ * @param {TreeNode} top
+ */
+export function allFrom(top) {
+  const [all, waiting] = [/** @type {TreeNode[]} */ ([]), [top]];
+  for (let node = waiting.pop(); node; node = waiting.pop()) {
+    all.push(node);
+    waiting.push(...node.children.toReversed());
   }
-  return child;
+  return all;
 }
 
 /**
@@ -51,6 +80,19 @@ export function lineFrom(node) {
 export const endOf = (node) => lineFrom(node).at(-1) ?? node;
 
 /**
+ * The line that is listed and reviewed, with its start. What was only tried beyond a game's end is no part of it.
+ * @param {Story} story
+ */
+export const mainLine = ({ root, end, isDiverted }) => (end && !isDiverted ? [root, ...pathTo(end)] : lineFrom(root));
+
+/**
+ * Whether the players themselves reached a position.
+ * @param {Story} story
+ * @param {TreeNode} node
+ */
+export const isPlayed = ({ root, end }, node) => Boolean(end && (node === root || pathTo(end).includes(node)));
+
+/**
  * The node that a list of moves leads to, as far as the tree has them.
  * @param {TreeNode} root
  * @param {string[]} words
@@ -71,9 +113,14 @@ export function follow(root, words) {
  */
 export const branchOf = (node) => pathTo(node).findLast((step) => step.parent?.children[0] !== step);
 
-/** @param {TreeNode} node */
-export function makeMainLine(node) {
-  for (const step of pathTo(node)) {
+/**
+ * Only the order of the lines changes, never what was played.
+ * @param {Story} story
+ * @param {TreeNode} node
+ */
+export function makeMainLine(story, node) {
+  story.isDiverted = Boolean(story.end) && !isPlayed(story, node);
+  for (const step of pathTo(story.end && !story.isDiverted ? story.end : node)) {
     remove(step);
     step.parent?.children.unshift(step);
   }

@@ -81,6 +81,8 @@ interface Score {
   cp?: number;
   mate?: number;
   exact?: string;
+  /** With three or four seats, each one's expected result per thousand. */
+  shares?: number[];
 }
 
 /** A score, and the seat from whose view it is. */
@@ -115,6 +117,16 @@ interface Ending {
   reason: string;
 }
 
+/** A seat that left a game of three or four, which the others played on. */
+interface Departure {
+  /** From 1. */
+  seat: number;
+  /** How many moves had been made. */
+  after: number;
+  cause: string;
+  reason: string;
+}
+
 /** What a record says about a move. Keys that the page does not know are kept. */
 interface Notes {
   score?: Score;
@@ -143,6 +155,9 @@ interface GameRecord {
   opening?: Notes & { fen?: string | null; moves?: string[] };
   moves: MoveRecord[];
   branches?: Branch[];
+  main?: number;
+  study?: boolean;
+  departures?: Departure[];
   ending?: Ending | null;
 }
 
@@ -189,8 +204,53 @@ interface Story {
   setup: Setup;
   root: TreeNode;
   players: { name: string }[];
+  /** The last position that the players reached. A study has no players, and its main line is all there is. */
+  end?: TreeNode;
+  /** The main line is not the one that was played. */
+  isDiverted: boolean;
+  departures: Departure[];
   /** The rest of the record that it came from. */
   extras: object;
+  match?: Match;
+  /** A position that is still being set up, and the id of the game that it was begun from. */
+  draft?: Draft;
+  origin?: string;
+  source?: Source;
+  /** What undo and redo lead to, the nearest last. */
+  past: string[];
+  future: string[];
+  /** Rises with everything that the user would miss. Looking and live analysis do not count. */
+  edits: number;
+}
+
+/** Which of a file's games one is. */
+interface Source {
+  file: string;
+  index: number;
+  count: number;
+}
+
+type Mode = 'play' | 'analyse' | 'edit';
+
+/** A row in the list of games: a game, or a file of several. */
+interface Card {
+  /** Of this state of the game. Each edit gives a new one. */
+  key: string;
+  /** Of the game in all its states. */
+  id: string;
+  time: number;
+  title: string;
+  about: string;
+  edits: number;
+  source?: Source;
+  isFile?: boolean;
+}
+
+/** A game as the browser stores it. */
+interface KeptGame extends Pick<Story, 'match' | 'draft' | 'origin' | 'past' | 'future'> {
+  record: GameRecord;
+  mode: Mode;
+  node: string[];
 }
 
 /** How a game is being played. Times are in milliseconds. */
@@ -207,4 +267,6 @@ interface Match {
   clocks: number[];
   /** The clocks at each depth since then, for undo. */
   history: number[][];
+  /** What was taken back since the last move, the latest last. */
+  undone?: { head: string[]; clocks: number[]; ending?: Ending; departures: Departure[] }[];
 }

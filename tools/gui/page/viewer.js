@@ -6,10 +6,10 @@ import { Graph } from './graph.js';
 import { faultBadge, suggestion } from './marks.js';
 import { MoveList } from './moves.js';
 import { Navigation } from './navigation.js';
-import { FAULTS, share } from './score.js';
+import { FAULTS, sharesOf, sharesText } from './score.js';
 import { seatRows } from './seats.js';
 import { summary } from './summary.js';
-import { endOf, lineFrom, pathTo } from './tree.js';
+import { endOf, mainLine, pathTo } from './tree.js';
 
 /**
  * @typedef {object} Sight
@@ -27,7 +27,7 @@ export class Viewer {
   title = html('div', { class: 'title' });
   seats = html('div', { class: 'seats' });
   note = html('p', { class: 'note' });
-  gauge = html('div', { class: 'gauge', role: 'meter', 'aria-label': 'Expected result' }, html('div'));
+  gauge = html('div', { class: 'gauge', role: 'meter', 'aria-label': 'Expected result' });
   surface = html('div', { class: 'surface' });
   status = html('div', { class: 'status' });
   summary = html('div', { class: 'summary' });
@@ -76,38 +76,43 @@ export class Viewer {
 
   #where() {
     if (!this.#sight || !this.navigation.element.checkVisibility()) return undefined;
-    const { story, head } = this.#sight;
+    const { story } = this.#sight;
     const node = this.wanted ?? this.#sight.node;
-    return { line: [story.root, ...pathTo(head ?? endOf(node))], node };
+    const main = mainLine(story);
+    return { line: main.includes(node) ? main : [story.root, ...pathTo(endOf(node))], node };
   }
 
   /** @param {Sight} sight */
   render(sight) {
     const { story, node, frame, head } = (this.#sight = sight);
     const { stage } = this.board;
-    fill(this.seats, seatRows(story, stage, frame, Boolean(frame.end ?? node.ending)));
+    fill(this.seats, seatRows(story, stage, frame, node));
     this.note.textContent = frame.scene.note;
-    this.moves.render(pathTo(head ?? endOf(story.root)), node, stage, !head);
-    this.graph.render(head ? [] : lineFrom(story.root), node, stage);
+    this.moves.render(story, node, stage, !head);
+    this.graph.render(head ? [] : mainLine(story), node, stage);
     this.navigation.render(this.#where()?.line ?? [], node);
     fill(this.summary, summary(story, stage, node, this.go));
   }
 
   /**
-   * The bar fills from below with the first seat's share, or with more than two seats with the value's own.
+   * The bar has a part for each seat, the first at the bottom.
    * @param {Value | undefined} value
    */
   showValue(value) {
-    const { stage } = this.board;
-    const isDuel = stage.sides.length === 2;
-    this.gauge.classList.toggle('unknown', !value);
-    this.gauge.style.setProperty('--own', stage.sides[isDuel ? 0 : (value?.seat ?? 0)].colour);
-    this.gauge.style.setProperty('--other', isDuel ? stage.sides[1].colour : '#30333a');
-    if (!value) return;
-    const percent = Math.round(100 * share(value, stage));
-    this.gauge.style.setProperty('--share', `${percent}%`);
-    this.gauge.setAttribute('aria-valuenow', `${percent}`);
-    this.gauge.title = `Expected result for ${stage.sides[isDuel ? 0 : value.seat].name}: ${percent}%`;
+    const [{ stage }, { gauge }] = [this.board, this];
+    const { sides } = stage;
+    if (gauge.childElementCount !== sides.length) gauge.replaceChildren(...sides.map(() => html('div')));
+    gauge.classList.toggle('unknown', !value);
+    const shares = value ? sharesOf(value, stage) : sides.map(() => 1 / sides.length);
+    const unknown = shares.filter((share) => share === undefined).length;
+    const rest = shares.reduce((/** @type {number} */ left, share) => left - (share ?? 0), 1);
+    for (const [seat, part] of gauge.querySelectorAll('div').entries()) {
+      part.style.flexGrow = `${shares[seat] ?? rest / unknown}`;
+      part.style.background = shares[seat] === undefined ? 'var(--hover)' : sides[seat].colour;
+    }
+    gauge.title = value ? `Expected result: ${sharesText(value, stage)}` : '';
+    gauge.setAttribute('aria-valuetext', gauge.title);
+    gauge.setAttribute('aria-valuenow', `${Math.round(100 * (shares[0] ?? 0))}`);
   }
 
   /**
