@@ -161,8 +161,8 @@ pub(crate) enum Act {
     /// A piece is picked up, to land in the next step.
     Lift,
     Land,
-    /// Each piece that is touched goes to the next such place, a quarter turn clockwise around the click.
-    Spin,
+    /// Each piece that is touched goes to the next such place, clockwise around the click.
+    Rotate,
     /// The pieces that are touched leave the board.
     Take,
     Choose,

@@ -41,7 +41,8 @@ async function timedGame(context, server) {
  * @param {Page} page
  * @param {object} result What every search answers.
  */
-const answerWith = (page, result) => page.route('**/api/search', (route) => route.fulfill({ body: `${JSON.stringify(result)}\n` }));
+const answerWith = (page, result) =>
+  page.route('**/api/search', (route) => route.fulfill({ body: `${JSON.stringify(result)}\n` }));
 
 test('the clock stands while the server is down, and the game goes on when it is back', async (context) => {
   const server = await startServer();
@@ -124,12 +125,12 @@ test('a seat that resigned does not win, however far ahead it is', async (contex
   const page = await visit(context, address);
   await newGame(page, 'Annexation', { ...THREE, Tiling: 'square' });
   await press(page, 'Analyse');
-  await loadFen(page, 'gggrrb/gggrrr/rrrrrr/rrrrrr/rrrrky 1 0');
+  await loadFen(page, 'bbbbgg/rbbbgg/rrpkgg/rrrrgg/rrrrrr 1 0');
   await press(page, 'Play from here');
   await press(page, 'Play');
   await page.locator('body[data-mode=play]').waitFor();
-  const scores = (await page.locator('.seat .score').allTextContents()).map(Number);
-  assert.ok(scores[0] > scores[1] + scores[2], `${scores}`);
+  // Only two cells are free.
+  assert.deepEqual(await page.locator('.seat .score').allTextContents(), ['13', '8', '7']);
   await resign(page);
   await page.locator('.seat.out').waitFor();
   const text = await playToTheEnd(page);
@@ -199,5 +200,8 @@ test("with four seats the bar and the graph show each seat's share, and a draw i
   await page.locator('.gauge[title$="25%"]').waitFor();
   assert.equal(await parts(), '0.25,0.25,0.25,0.25');
   const curves = await page.locator('.graph .curve').evaluateAll((all) => all.map((path) => path.getAttribute('d')));
-  assert.deepEqual(curves, ['56.6', '65.2', '73.8', '82.4'].map((y) => `M180.0 ${y}L355.0 69.5`));
+  assert.deepEqual(
+    curves,
+    ['56.6', '65.2', '73.8', '82.4'].map((y) => `M180.0 ${y}L355.0 69.5`),
+  );
 });

@@ -95,7 +95,7 @@ test('what the first release kept in the browser opens whole', async (context) =
   assert.deepEqual(await movesOn(page), ['c3', 'a1-b2']);
   await sees(page, '.seat:last-child .clock', '10:04');
   await press(page, 'Undo');
-  await lists(page, '');
+  await lists(page, 'c3');
   await page.reload();
   assert.equal((await listed(page)).length, 2);
   await goBackTo(page, 'Plyforge hard');
@@ -115,6 +115,7 @@ test('a save that the browser refuses is reported, and made up for later', async
   });
   await paste(page, RESIGNED);
   await sees(page, '.notice', /could not save your game.*disk is full/);
+  await press(page, 'Dismiss');
   await page.locator('header .unsaved').waitFor();
   await newGame(page, 'YINSH', {}, 'Analyse');
   await goBackTo(page, 'Asha');
@@ -144,7 +145,10 @@ test('edits are undone and redone one by one, also after a reload', async (conte
   await lists(page, 'c3 a1-b2');
   await page.keyboard.press('Control+z');
   await lists(page, 'c3 a1-b2 d3');
-  assert.deepEqual((await savedRecord(page)).moves.map(({ review }) => review?.loss), [0.05, 0.05, 0.05]);
+  assert.deepEqual(
+    (await savedRecord(page)).moves.map(({ review }) => review?.loss),
+    [0.05, 0.05, 0.05],
+  );
   await press(page, 'Redo');
   await lists(page, 'c3 a1-b2');
 });
@@ -179,9 +183,13 @@ test("analysis never changes a record's names, moves or result", async (context)
   await sees(page, '.turn .tried', 'a3');
 });
 
-for (const text of [RESIGNED, '[White "Ann Lee"]\n[Black "Зоя"]\n1.e6 2.f7 3.g8 White resigns', '[Game "filler"]\n[Player2 "Kim"]\n[FEN "rrgb/yrrp/kgpp"]\nred 1-0']) {
-  test(`the moves as text keep the names and the result of ${JSON.stringify(text.slice(0, 18))}`, async (context) => {
-    const page = await quietVisit(context);
+test('the moves as text keep the names and the result', async (context) => {
+  const page = await quietVisit(context);
+  for (const text of [
+    RESIGNED,
+    '[White "Ann Lee"]\n[Black "Зоя"]\n1.e6 2.f7 3.g8 White resigns',
+    '[Game "filler"]\n[Player2 "Kim"]\n[FEN "rrgb/yrrp/kgpp"]\nred 1-0',
+  ]) {
     await paste(page, text);
     const record = await savedRecord(page);
     assert.ok(record.ending?.winner && record.players?.[1].name);
@@ -189,8 +197,8 @@ for (const text of [RESIGNED, '[White "Ann Lee"]\n[Black "Зоя"]\n1.e6 2.f7 3.
     const written = await page.getByLabel('The moves as text').inputValue();
     await paste(page, written);
     assert.deepEqual(essence(await savedRecord(page)), essence(record));
-  });
-}
+  }
+});
 
 test("a file's games keep their reviews and branches, and a damaged one is stepped over", async (context) => {
   const record = (/** @type {string[]} */ ...moves) =>

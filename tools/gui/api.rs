@@ -118,7 +118,7 @@ impl Api {
             "open" => self.open(&text::decode(file), self.rules(&request).ok()),
             "write" => {
                 let record = request.record.context("the request lacks its record")?;
-                Ok(sheet::write(&Game::of_record(&self.registry, record)?)?.into())
+                Ok(sheet::write(Game::of_record(&self.registry, record)?)?.into())
             }
             "search" => self.search(&request, sender),
             "review" => self.review(&request, sender),

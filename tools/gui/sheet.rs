@@ -7,29 +7,32 @@ use anyhow::Result;
 use crate::tools::import::{Game, write_native};
 use crate::tools::records::Ending;
 
-const RESULTS: [&str; 3] = ["1/2-1/2", "1-0", "0-1"];
-
 /// The moves are in the game's own notation where it has one.
-pub(super) fn write(game: &Game) -> Result<String> {
-    let (record, mut text) = (&game.record, String::new());
+pub(super) fn write(mut game: Game) -> Result<String> {
+    // A game that the rules have ended needs no result.
+    let is_over = game.positions()?.last().is_some_and(|last| last.outcome().is_some());
+    let (ending, mut text) = (game.record.ending.take().filter(|_| !is_over), String::new());
     writeln!(text, "[Game \"{}\"]", game.rules.spec)?;
     if let Some(fen) = &game.fen {
         writeln!(text, "[FEN \"{fen}\"]")?;
     }
-    for (seat, player) in (1..).zip(&record.players).filter(|(_, player)| !player.name.is_empty()) {
+    for (seat, player) in (1..).zip(&game.record.players).filter(|(_, player)| !player.name.is_empty()) {
         writeln!(text, "[Player{seat} \"{}\"]", player.name.replace(char::is_control, " "))?;
     }
-    let native = write_native(game).ok().and_then(|native| Some(native.lines().last()?.to_owned()));
+    let native = write_native(&game).ok().and_then(|native| Some(native.lines().last()?.to_owned()));
     let moves = native.unwrap_or_else(|| game.moves.join(" "));
-    let moves = RESULTS.iter().find_map(|result| moves.strip_suffix(result)).unwrap_or(&moves).trim_end();
-    let ending = record.ending.as_ref().map(|ending| result(ending, game.start.seats())).unwrap_or_default();
-    Ok(format!("{text}{}\n", format!("{moves} {ending}").trim()))
+    let result = ending.map(|ending| result(&ending, game.start.seats())).unwrap_or_default();
+    Ok(format!("{text}{}\n", format!("{moves} {result}").trim()))
 }
 
+/// Each seat's points, as in `0-1`, after who resigned or ran out of time.
 fn result(ending: &Ending, seats: usize) -> String {
-    let result = RESULTS.get(ending.winner.unwrap_or(0)).filter(|_| seats == 2).unwrap_or(&"");
+    let points = |seat| ending.winner.map_or(format!("1/{seats}"), |winner| u8::from(winner == seat).to_string());
+    let points = (1..=seats).map(points).collect::<Vec<_>>().join("-");
     match ending.offender {
-        Some(seat) if ending.cause == "resignation" => format!("Player{seat} resigns {result}"),
-        _ => (*result).to_owned(),
+        Some(seat) if ending.cause == "resignation" && ending.winner.is_none() => format!("Player{seat} resigns"),
+        Some(seat) if ending.cause == "resignation" && seats == 2 => format!("Player{seat} resigns {points}"),
+        Some(seat) => format!("{{Player{seat} {}}} {points}", ending.reason.replace(['{', '}', '\n'], " ")),
+        None => points,
     }
 }

@@ -198,7 +198,7 @@ impl Picture for Pose<'_, Twistago> {
             let index = game.circles.iter().take_while(|other| other.squares != circle.squares).count();
             state.spin(game, circle);
             push(
-                Step::new(Act::Spin, prompt, game.points.len() + index).touching(circle.squares.map(usize::from)),
+                Step::new(Act::Rotate, prompt, game.points.len() + index).touching(circle.squares.map(usize::from)),
                 &state,
             );
         }

@@ -1,7 +1,7 @@
 // Turns clicks into a move, by narrowing the legal moves down step by step.
 
 import { button, capitalised } from './dom.js';
-import { shape, signOf } from './marks.js';
+import { shape, signOf, sweep } from './marks.js';
 import { Targets, placeOf } from './targets.js';
 
 /** @import {Board} from './board.js' */
@@ -57,7 +57,7 @@ export class Chooser {
     this.onChange();
   }
 
-  /** What the player may do now, such as "spin a circle". Nothing while a move is on its way. */
+  /** What the player may do now, in the game's words. Nothing while a move is on its way. */
   get prompt() {
     if (!this.#frame) return undefined;
     const prompts = new Set(this.#nextSteps().map((step) => step.prompt));
@@ -123,12 +123,9 @@ export class Chooser {
     const held = this.#made
       .filter(({ act }) => act === 'lift')
       .map(({ clicks }) => shape(places[clicks[0]], { class: 'held' }));
-    const lit = step ? [step.clicks[0], ...(step.act === 'spin' ? [] : step.touches)] : [];
-    const size = step?.act === 'spin' ? 1.48 : 0.9;
-    this.board.layers.hover.replaceChildren(
-      ...held,
-      ...[...new Set(lit)].map((index) => shape(places[index], {}, size)),
-    );
+    const changed = [...new Set(step ? [step.clicks[0], ...step.touches] : [])];
+    const lit = step?.act === 'rotate' ? [sweep(places, step)] : changed.map((index) => shape(places[index], {}, 0.9));
+    this.board.layers.hover.replaceChildren(...held, ...lit);
   }
 
   /**

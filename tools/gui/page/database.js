@@ -46,7 +46,10 @@ export async function allCards() {
   /** @type {Card[] | undefined} */
   const stored = database instanceof IDBDatabase ? await transact('readonly', (cards) => cards.getAll()) : [];
   const hidden = new Set([...unwritten].flatMap(([key, { replaced }]) => [key, ...replaced]));
-  const all = [...[...unwritten.values()].map(({ card }) => card), ...(stored ?? []).filter(({ key }) => !hidden.has(key))];
+  const all = [
+    ...[...unwritten.values()].map(({ card }) => card),
+    ...(stored ?? []).filter(({ key }) => !hidden.has(key)),
+  ];
   return all.sort((one, other) => other.time - one.time);
 }
 

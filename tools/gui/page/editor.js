@@ -149,10 +149,14 @@ export class Editor {
     if (key.length > 1) {
       const target = key === 'Backspace' && this.#typing && this.#typing !== 'full' ? previous : place;
       this.#paint(target, ERASER);
-      this.targets.focus(key === 'Backspace' && !this.#typing && previous >= 0 ? previous : target < 0 ? place : target);
+      this.targets.focus(
+        key === 'Backspace' && !this.#typing && previous >= 0 ? previous : target < 0 ? place : target,
+      );
       this.#typing &&= 'typing';
     } else if (figure === ERASER) {
-      this.#complain(`No piece has the letter ${key}. The letters are ${figures.flatMap((other) => other.key ?? []).join(' ')}.`);
+      this.#complain(
+        `No piece has the letter ${key}. The letters are ${figures.flatMap((other) => other.key ?? []).join(' ')}.`,
+      );
     } else if (this.#typing === 'full') {
       this.#complain('There are more letters than places, so the last were left out.');
     } else {
@@ -228,7 +232,11 @@ export class Editor {
         'div',
         { class: 'row' },
         button('Undo', () => this.travel('past'), { icon: 'undo', class: 'bare', disabled: !draft || !past.length }),
-        button('Redo', () => this.travel('future'), { icon: 'redo', class: 'bare', disabled: !draft || !future.length }),
+        button('Redo', () => this.travel('future'), {
+          icon: 'redo',
+          class: 'bare',
+          disabled: !draft || !future.length,
+        }),
         button('Start position', restart),
         !this.isFilled && button('Clear board', () => this.#change({ pieces: [] })),
       ),

@@ -57,7 +57,9 @@ export class Graph {
     const path = (/** @type {{x: number, y: number}[]} */ some) =>
       `M${some.map(({ x, y }) => `${x.toFixed(1)} ${y.toFixed(1)}`).join('L')}`;
     const curves = stage.sides.map(({ colour }, seat) => {
-      const own = points.flatMap(({ x, shares: { [seat]: share } }) => (share === undefined ? [] : { x, y: down(share) }));
+      const own = points.flatMap(({ x, shares: { [seat]: share } }) =>
+        share === undefined ? [] : { x, y: down(share) },
+      );
       if (!isDuel) return own.length > 0 && svg('path', { class: 'curve', d: path(own), stroke: colour });
       return svg('path', { d: `${path(points)}V${seat === 0 ? HEIGHT : 0}H${points[0].x}Z`, fill: colour });
     });

@@ -24,7 +24,8 @@ let isFailing = false;
 export const placeOfGame = (story) => places.get(story);
 
 /** @param {string} spec */
-const titleOf = (spec) => capitalised(session.welcome.games.find(({ name }) => name === spec.split(':')[0])?.title ?? spec);
+const titleOf = (spec) =>
+  capitalised(session.welcome.games.find(({ name }) => name === spec.split(':')[0])?.title ?? spec);
 
 /**
  * Who played, and what there is of the game.
@@ -39,7 +40,10 @@ export function describe({ players = [], ending, moves, branches = [], opening, 
     moves.some(({ review }) => review) && (moves.every(({ review }) => review) ? 'reviewed' : 'partly reviewed'),
   ];
   const names = players.some(({ name }) => name) && players.map(({ name }, seat) => name || `Seat ${seat + 1}`);
-  return { title: `${titleOf(spec)}${names ? `: ${names.join(' – ')}` : ''}`, about: facts.filter(Boolean).join(' · ') };
+  return {
+    title: `${titleOf(spec)}${names ? `: ${names.join(' – ')}` : ''}`,
+    about: facts.filter(Boolean).join(' · '),
+  };
 }
 
 /**

@@ -18,10 +18,27 @@ export function shape({ x, y, radius, outline }, attributes = {}, size = 1) {
  * @param {Place} place
  * @param {number} radius
  */
-function spinArrow({ x, y }, radius) {
+function roundArrow({ x, y }, radius) {
   const transform = `translate(${x} ${y}) scale(${radius / 20})`;
   const arc = svg('path', { class: 'line', d: 'M14 14A20 20 0 1 1 12-16', 'stroke-width': radius > 30 ? 5 : 7 });
   return svg('g', { transform }, arc, svg('path', { class: 'solid', d: 'M23-5L4-9L18-25Z' }));
+}
+
+/**
+ * A disc around a step's place that takes in all that it rotates.
+ * @param {Place[]} places
+ * @param {Step} step
+ * @param {import('./dom.js').Attributes} attributes
+ */
+export function sweep(places, { clicks, touches }, attributes = {}) {
+  const { x, y } = places[clicks[0]];
+  const reach = (/** @type {Place} */ place) => Math.hypot(place.x - x, place.y - y) + place.radius * 0.87;
+  return svg('circle', {
+    cx: x,
+    cy: y,
+    r: Math.max(0, ...touches.map((touched) => reach(places[touched]))),
+    ...attributes,
+  });
 }
 
 /**
@@ -83,7 +100,7 @@ function loop(places) {
  */
 export function signOf(places, click, { act, clicks, touches }) {
   const place = places[click];
-  if (act === 'spin') return svg('g', { class: 'spin' }, shape(place, {}, 0.31), spinArrow(place, 11));
+  if (act === 'rotate') return svg('g', { class: 'rotate' }, shape(place, {}, 0.31), roundArrow(place, 11));
   if (act === 'take') {
     if (click !== clicks[0]) return undefined;
     const taken = touches.map((touched) => places[touched]);
@@ -115,8 +132,8 @@ export function suggestion({ places }, steps, kind) {
       });
     if (act === 'lift') return [];
     if (act === 'land') return [arrow(places[steps[index - 1].clicks[0]], place, kind === 'other' ? 11 : 16)];
-    // A second spin may be of the same circle.
-    if (act === 'spin') return [spinArrow(place, index === 0 ? 40 : 22)];
+    // A later rotation may be around the same place.
+    if (act === 'rotate') return [roundArrow(place, index === 0 ? 40 : 22)];
     if (act === 'take') return touches.map((touched) => cross(places[touched]));
     return [place, ...(kind === 'other' ? [] : touches.map((touched) => places[touched]))].map(ring);
   });
@@ -128,8 +145,9 @@ export function suggestion({ places }, steps, kind) {
  * @param {Step[]} steps
  */
 export function lastMove({ places }, steps) {
-  return steps.flatMap(({ act, clicks, touches }) => {
-    if (act === 'spin') return [shape(places[clicks[0]], { class: 'spun' }, 1.48)];
+  return steps.flatMap((step) => {
+    const { act, clicks, touches } = step;
+    if (act === 'rotate') return [sweep(places, step, { class: 'rotated' })];
     const changed = act === 'take' || act === 'choose' ? touches : [clicks[0]];
     return changed.map((place) => shape(places[place], { class: act }, 1.02));
   });

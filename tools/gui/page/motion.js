@@ -3,7 +3,7 @@
 /** @import {Board} from './board.js' */
 
 const GLIDE = 260;
-const SPIN = 340;
+const ROTATION = 340;
 const FLIP = 260;
 /** More changes than this would not run smoothly. */
 const MOST_ANIMATED = 500;
@@ -23,13 +23,13 @@ function journeys(places, { act, clicks: [click], touches }, previous) {
     return new Map([[previous.clicks[0], { to: click, frames }]]);
   }
   return new Map(
-    (act === 'spin' ? touches : []).map((from, index) => {
+    (act === 'rotate' ? touches : []).map((from, index) => {
       const to = touches[(index + 1) % touches.length];
       // The second rotation keeps the piece upright.
       const turned = (/** @type {number} */ angle) => ({
         transform: `${offset(click, to)} rotate(${-angle}deg) ${offset(click, to, -1)} rotate(${angle}deg)`,
       });
-      return [from, { to, frames: [turned(90), turned(0)] }];
+      return [from, { to, frames: [turned(360 / touches.length), turned(0)] }];
     }),
   );
 }
@@ -86,7 +86,7 @@ function change(board, place, old, delay) {
 export function animateStep(board, step, previous, pieces) {
   const { places, bounds } = board.stage;
   const before = new Map([...board.pieces].map(([place, { figure }]) => [place, figure]));
-  const timing = { duration: step.act === 'spin' ? SPIN : GLIDE, easing: 'ease-in-out' };
+  const timing = { duration: step.act === 'rotate' ? ROTATION : GLIDE, easing: 'ease-in-out' };
   const wasDragged = step.act === 'land' && board.dropped === step.clicks[0];
   board.dropped = undefined;
   board.setPieces(pieces);

@@ -93,16 +93,7 @@ export class MoveList {
     const { points, loss } = review;
     const lead = points ? `${points} ${points === 1 ? 'point' : 'points'}` : `${(loss * 100).toFixed(1)}%`;
     const verdict = html('b', { class: review.fault }, `${capitalised(review.fault)}.`);
-    return [
-      html(
-        'div',
-        { class: 'aside remark' },
-        verdict,
-        ' ',
-        better,
-        ` was better by ${lead}.`,
-      ),
-    ];
+    return [html('div', { class: 'aside remark' }, verdict, ' ', better, ` was better by ${lead}.`)];
   }
 
   /**

@@ -52,7 +52,8 @@ export function waitForMove(node) {
  * @param {Match} match
  * @param {TreeNode} head
  */
-const isTimed = (match, head) => match.base > 0 && head.depth > match.from && head !== free && !hasLeft(head.actor ?? 0);
+const isTimed = (match, head) =>
+  match.base > 0 && head.depth > match.from && head !== free && !hasLeft(head.actor ?? 0);
 
 /** Sets the engine and the clocks to what the match needs now. */
 export function conduct() {

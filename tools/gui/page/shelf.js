@@ -47,7 +47,15 @@ export async function openEntries(entries, name, isResumed = false) {
   if (!isResumed && (await allCards()).some(({ source, edits }) => source?.file === key && edits))
     key = crypto.randomUUID();
   shelf = { key, entries };
-  const card = { key, id: key, time: Date.now(), edits: 0, isFile: true, title: name, about: `${entries.length} games` };
+  const card = {
+    key,
+    id: key,
+    time: Date.now(),
+    edits: 0,
+    isFile: true,
+    title: name,
+    about: `${entries.length} games`,
+  };
   if (entries.length > 1) watch(write({ card, body: entries }));
   await openEntry(key, first);
   if (entries.length > 1) await listFile(key);

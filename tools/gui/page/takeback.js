@@ -16,7 +16,9 @@ export function beforeLastDeed() {
   const isGone = (/** @type {TreeNode} */ node) =>
     departures.some(({ seat, after }) => seat === node.seat + 1 && after < node.depth);
   const played = line.slice((match?.from ?? 0) + 1);
-  const turn = played.findLast((node, index) => isPerson(node.seat) && !isGone(node) && node.seat !== played[index - 1]?.seat);
+  const turn = played.findLast(
+    (node, index) => isPerson(node.seat) && !isGone(node) && node.seat !== played[index - 1]?.seat,
+  );
   const left = departures.findLastIndex(({ seat, after }) => isPerson(seat - 1) && after >= (turn?.depth ?? 0));
   if (left >= 0) return { node: line[departures[left].after], departures: departures.slice(0, left) };
   return turn?.parent && { node: turn.parent, departures: departures.filter(({ after }) => after < turn.depth) };

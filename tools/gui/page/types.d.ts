@@ -49,7 +49,7 @@ interface Scene {
 }
 
 interface Step {
-  act: 'put' | 'lift' | 'land' | 'spin' | 'take' | 'choose';
+  act: 'put' | 'lift' | 'land' | 'rotate' | 'take' | 'choose';
   prompt: string;
   clicks: number[];
   touches: number[];
