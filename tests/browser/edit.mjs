@@ -103,9 +103,9 @@ for (const [game, fen, counter, limit] of [
 
 test('rows of colours pasted into Open are a position, whatever game is on show', async (context) => {
   const page = await visit(context, address);
-  await paste(page, 'kgkr\ngbpk\nkgky\n');
-  await page.locator('.entry', { hasText: 'Filler' }).click();
-  await showsFen(page, TYPED);
+  const rows = 'kgkrgbkp/gbpkygbr/kgkpryrk/pkpkyryr/kgkpbkby/brgykgyb/ykybgykr';
+  await paste(page, rows.replaceAll('/', '\n'));
+  await showsFen(page, `${rows} 1 0`);
   await paste(page, 'RGKR GBPK KGKY');
   await showsFen(page, 'rgkr/gbpk/kgky 1 0');
   assert.equal(await page.locator('h1').textContent(), 'Filler');

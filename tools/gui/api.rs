@@ -174,27 +174,14 @@ impl Api {
     }
 
     fn open(&self, text: &str, likely: Option<Ruleset>) -> Result<Value> {
-        let reader = Reader { registry: &self.registry, required: None, likely: likely.clone() };
+        let reader = Reader { registry: &self.registry, required: None, likely };
         let entry = |game: Result<Game>| match game.and_then(saved::prepare) {
             Ok(record) => json!({ "record": record }),
             Err(error) => json!({ "error": format!("{error:#}") }),
         };
         let entries: Vec<Value> = reader.games(text)?.map(entry).collect();
-        let has_game = entries.iter().any(|entry| entry.get("record").is_some());
-        let positions = if has_game { Vec::new() } else { self.positions(text, likely) };
-        ensure!(!entries.is_empty() || !positions.is_empty(), "it holds no game");
-        Ok(if positions.is_empty() { entries } else { positions.into_iter().map(Ok).map(entry).collect() }.into())
-    }
-
-    /// A text as the FEN field reads it: as a position of the game on show, or else of each game that has one like it.
-    fn positions(&self, text: &str, likely: Option<Ruleset>) -> Vec<Game> {
-        let set_up = |rules: Ruleset| {
-            let (start, fen) = rules.set_up(Some(text.trim())).ok()?;
-            let record = GameRecord { version: GameRecord::VERSION, files: rules.files.clone(), ..Default::default() };
-            Some(Game { record, rules, start, fen, moves: Vec::new() })
-        };
-        let games = self.registry.definitions().iter().filter_map(|game| Ruleset::open(&self.registry, game.name).ok());
-        likely.and_then(set_up).map_or_else(|| games.filter_map(set_up).collect(), |game| vec![game])
+        ensure!(!entries.is_empty(), "it holds no game");
+        Ok(entries.into())
     }
 
     fn search(&self, request: &Request, sender: &UnboundedSender<Value>) -> Result<Value> {

@@ -13,7 +13,8 @@ pub(super) fn write(mut game: Game) -> Result<String> {
     let is_over = game.positions()?.last().is_some_and(|last| last.outcome().is_some());
     let (ending, mut text) = (game.record.ending.take().filter(|_| !is_over), String::new());
     writeln!(text, "[Game \"{}\"]", game.rules.spec)?;
-    if let Some(fen) = &game.fen {
+    // Without moves, only a position makes it a game.
+    if let Some(fen) = game.fen.clone().or_else(|| game.moves.is_empty().then(|| game.start.fen())) {
         writeln!(text, "[FEN \"{fen}\"]")?;
     }
     for (seat, player) in (1..).zip(&game.record.players).filter(|(_, player)| !player.name.is_empty()) {
@@ -27,8 +28,8 @@ pub(super) fn write(mut game: Game) -> Result<String> {
 
 /// Each seat's points, as in `0-1`, after who resigned or ran out of time.
 fn result(ending: &Ending, seats: usize) -> String {
-    let points = |seat| ending.winner.map_or(format!("1/{seats}"), |winner| u8::from(winner == seat).to_string());
-    let points = (1..=seats).map(points).collect::<Vec<_>>().join("-");
+    let points = |winner| (1..=seats).map(|seat| if seat == winner { "1" } else { "0" }).collect::<Vec<_>>().join("-");
+    let points = ending.winner.map_or("1/2-1/2".to_owned(), points);
     match ending.offender {
         Some(seat) if ending.cause == "resignation" && ending.winner.is_none() => format!("Player{seat} resigns"),
         Some(seat) if ending.cause == "resignation" && seats == 2 => format!("Player{seat} resigns {points}"),
