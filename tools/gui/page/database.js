@@ -3,6 +3,9 @@
 // An edited game is written under a new key, and the key that it came from is deleted. So two tabs that edit one game
 // leave two games, and no write has to read first, which a tab that is closing could not wait for.
 
+import { notify } from './dialog.js';
+import { messageOf } from './dom.js';
+
 /** @typedef {{card: Card, body: KeptGame | Entry[]}} Item */
 
 /** @type {IDBDatabase | Error} */
@@ -44,7 +47,11 @@ function transact(mode, work) {
 /** The latest first. */
 export async function allCards() {
   /** @type {Card[] | undefined} */
-  const stored = database instanceof IDBDatabase ? await transact('readonly', (cards) => cards.getAll()) : [];
+  const stored = await transact('readonly', (cards) => cards.getAll()).catch((error) => {
+    // Where writing has failed too, the user has been told, and has an offer that must stay in sight.
+    if (!hasRefused()) notify(`The browser cannot read your games. ${messageOf(error)}`);
+    return [];
+  });
   const hidden = new Set([...unwritten].flatMap(([key, { replaced }]) => [key, ...replaced]));
   const all = [
     ...[...unwritten.values()].map(({ card }) => card),

@@ -108,7 +108,7 @@ export class Viewer {
     const rest = shares.reduce((/** @type {number} */ left, share) => left - (share ?? 0), 1);
     for (const [seat, part] of gauge.querySelectorAll('div').entries()) {
       part.style.flexGrow = `${shares[seat] ?? rest / unknown}`;
-      part.style.background = shares[seat] === undefined ? 'var(--hover)' : sides[seat].colour;
+      part.style.background = shares[seat] === undefined ? 'var(--faint)' : sides[seat].colour;
     }
     gauge.title = value ? `Expected result: ${sharesText(value, stage)}` : '';
     gauge.setAttribute('aria-valuetext', gauge.title);
