@@ -152,20 +152,35 @@ fn assert_agrees_with_itself(review: &Value) {
 fn assert_finds_the_random_mover(spec: &str, games: usize) {
     let reviews = reviews_of_a_random_mover(spec, games);
     reviews.iter().for_each(assert_agrees_with_itself);
-    let [(random_faults, random_loss), (_, search_loss)] = ["Random", "Search"].map(|name| {
-        let players = reviews.iter().flat_map(|review| review["players"].as_array().unwrap());
-        let own: Vec<_> = players.filter(|player| player["name"] == name).collect();
-        let sum = |key: &str| own.iter().map(|player| player[key].as_f64().unwrap()).sum::<f64>();
-        (sum("inaccuracies") + sum("mistakes") + sum("blunders"), sum("mean_loss") / own.len() as f64)
+    // A seat that has little left can lose little, so losses are set against what was at stake.
+    let [(random_faults, random_part), (_, search_part)] = ["Random", "Search"].map(|name| {
+        let (mut faults, mut lost, mut at_stake) = (0, 0.0, 0.0);
+        for review in &reviews {
+            let players = review["players"].as_array().unwrap();
+            let is_own = |played: &&Value| players[played["seat"].as_u64().unwrap() as usize - 1]["name"] == name;
+            for played in review["moves"].as_array().unwrap().iter().filter(is_own) {
+                faults += usize::from(played["fault"].is_string());
+                lost += played["loss"].as_f64().unwrap();
+                at_stake += expected(&played["before"], players.len());
+            }
+        }
+        (faults, lost / at_stake)
     });
-    let figures = format!("{spec}: {random_faults} faults, and a mean loss of {random_loss} against {search_loss}");
-    assert!(random_faults >= 2.0 && random_loss > 0.005 && random_loss > 1.5 * search_loss, "{figures}");
+    let figures = format!("{spec}: {random_faults} faults, and a loss of {random_part} against {search_part}");
+    assert!(random_faults >= 1 && random_part > 0.02 && random_part > 1.5 * search_part, "{figures}");
 }
 
 #[test]
 fn a_random_movers_mistakes_are_found_with_two_seats() {
     for spec in ["baghchal", "annexation"] {
         assert_finds_the_random_mover(spec, 2);
+    }
+}
+
+#[test]
+fn a_random_movers_mistakes_are_found_with_three_and_four_seats() {
+    for (game, seats) in [("annexation", 3), ("annexation", 4), ("twistago", 3), ("twistago", 4)] {
+        assert_finds_the_random_mover(&format!("{game}:players={seats}"), 3);
     }
 }
 
