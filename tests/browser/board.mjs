@@ -139,6 +139,16 @@ test('on each screen the board and the prompt fit, and the board stays still as 
     await page.locator('.target').first().waitFor();
     await boardsWith('.seat:last-child', '.commands');
   }
+  for (const size of ['320x568', '568x320', '768x1024', '844x390', '1024x600']) {
+    const [width, height] = size.split('x').map(Number);
+    await page.setViewportSize({ width, height });
+    await page.evaluate(() => scrollTo(0, 0));
+    await assertOnScreen(page, '.surface .board', '.status', '.commands :last-child:is(button)');
+  }
+  await page.setViewportSize(SIDEWAYS);
+  await press(page, 'Games');
+  await page.locator('.kept').first().waitFor();
+  await assertOnScreen(page, 'dialog');
 });
 
 test("Twistago's beam and rescue targets stand out on a phone", async (context) => {

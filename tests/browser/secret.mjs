@@ -15,6 +15,7 @@ import {
   homeAt,
   launchServer,
   newGame,
+  press,
   resumeServer,
   scratch,
   sees,
@@ -56,6 +57,9 @@ test("every tab and browser gets the command line's file, and a reload does not 
   const second = await first.context().newPage();
   await second.goto(address);
   await sees(second, '.seats', 'Зоя');
+  await press(second, 'Games');
+  await sees(second, '.kept', 'Bagh-Chal');
+  assert.equal(await second.locator('.kept').filter({ hasText: 'Зоя' }).count(), 1);
 });
 
 test('an open page goes on after a restart', async (context) => {
