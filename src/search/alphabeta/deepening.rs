@@ -42,7 +42,7 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         self.meter.uninterruptible = leads;
         let candidates = self.root_moves();
         let (mut moves, wanted) = (candidates.clone(), task.wanted_lines().min(candidates.len()));
-        let (mut lines, mut compared) = (Vec::new(), wanted);
+        let mut lines: Vec<Line> = Vec::new();
         let mut pace = Pace::default();
         // Helpers that skip different depths run ahead of the leader, and of each other.
         let skips = |depth: u32| !leads && depth > 1 && (depth as usize + thread / 2).is_multiple_of(2 + thread % 2);
@@ -53,9 +53,9 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
                 // Of equal moves the first wins, and that must be up to the Seed alone.
                 moves.clone_from(&candidates);
             }
-            self.search_depth(&mut moves, compared, depth);
-            let searched = std::mem::replace(&mut compared, self.compared_lines(&moves, wanted));
-            if compared > searched {
+            self.search_depth(&mut moves, wanted, depth);
+            let compared = if self.leaves_margin_open(&moves) { moves.len() } else { wanted };
+            if compared > wanted {
                 self.search_depth(&mut moves, compared, depth);
             }
             self.meter.uninterruptible = false;
@@ -92,15 +92,13 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         moves.into_iter().map(RootMove::new).collect()
     }
 
-    /// How many moves need an exact score. Once only the margin is in question, a finished game's score cannot be
-    /// compared with an evaluation, so all moves are handed in.
-    fn compared_lines(&self, moves: &[RootMove], wanted: usize) -> usize {
-        let is_decided = self.task.compares_margins() && moves[0].score.abs() >= AS_GOOD_AS_DECIDED;
-        if is_decided && moves.iter().any(|root_move| score::is_decisive(root_move.score)) {
-            moves.len()
-        } else {
-            wanted
-        }
+    /// Whether only the margin is in question, and finished games stand beside evaluations. Scores cannot compare
+    /// those, so every move then needs an exact line.
+    fn leaves_margin_open(&self, moves: &[RootMove]) -> bool {
+        self.task.compares_margins()
+            && moves[0].score.abs() >= AS_GOOD_AS_DECIDED
+            && moves.iter().any(|root_move| score::is_decisive(root_move.score))
+            && moves.iter().any(|root_move| !root_move.complete)
     }
 
     /// Searches within a window around the last score, and widens it until the score lies inside.
