@@ -6,7 +6,7 @@
 
 use std::process::ExitCode;
 
-use plyforge::{Outcome, Registry, Rules, RulesError, Term};
+use plyforge::{Board, Outcome, Pieces, Registry, Rules, RulesError, Term};
 
 const COLUMNS: u16 = 7;
 const ROWS: u16 = 6;
@@ -33,9 +33,9 @@ fn has_four(discs: u64) -> bool {
 
 /// Each seat's discs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-struct Board([u64; 2]);
+struct Discs([u64; 2]);
 
-impl Board {
+impl Discs {
     fn taken(self) -> u64 {
         self.0[0] | self.0[1]
     }
@@ -66,7 +66,7 @@ impl Board {
 struct ConnectFour;
 
 impl Rules for ConnectFour {
-    type State = Board;
+    type State = Discs;
 
     const NAME: &str = "connect4";
 
@@ -76,76 +76,92 @@ impl Rules for ConnectFour {
         Term::row("from_centre", &[30.0, 20.0, 10.0, 1.0]),
     ];
 
-    fn start(&self) -> Board {
-        Board::default()
+    fn start(&self) -> Discs {
+        Discs::default()
     }
 
-    fn seat(&self, board: &Board) -> usize {
-        board.taken().count_ones() as usize % 2
+    fn seat(&self, discs: &Discs) -> usize {
+        discs.taken().count_ones() as usize % 2
     }
 
-    fn outcome(&self, board: &Board) -> Option<Outcome> {
-        let mover = 1 - self.seat(board);
-        if has_four(board.0[mover]) {
+    fn outcome(&self, discs: &Discs) -> Option<Outcome> {
+        let mover = 1 - self.seat(discs);
+        if has_four(discs.0[mover]) {
             Some(Outcome::Win(mover))
         } else {
-            (board.landings() == 0).then_some(Outcome::Draw)
+            (discs.landings() == 0).then_some(Outcome::Draw)
         }
     }
 
     /// A move is its column.
-    fn moves(&self, board: &Board, visit: impl FnMut(u16)) {
-        (0..COLUMNS).filter(|&action| board.landings() & column(action) != 0).for_each(visit);
+    fn moves(&self, discs: &Discs, visit: impl FnMut(u16)) {
+        (0..COLUMNS).filter(|&action| discs.landings() & column(action) != 0).for_each(visit);
     }
 
-    fn apply(&self, board: &mut Board, action: u16) {
-        board.0[self.seat(board)] |= board.landings() & column(action);
+    fn apply(&self, discs: &mut Discs, action: u16) {
+        discs.0[self.seat(discs)] |= discs.landings() & column(action);
     }
 
-    fn write_move(&self, _: &Board, action: u16) -> String {
+    fn write_move(&self, _: &Discs, action: u16) -> String {
         char::from(b'a' + action as u8).to_string()
     }
 
-    fn write_fen(&self, board: &Board) -> String {
-        board.rows().join("/")
+    fn write_fen(&self, discs: &Discs) -> String {
+        discs.rows().join("/")
     }
 
-    fn read_fen(&self, fen: &str) -> Result<Board, String> {
-        let (mut board, fen) = (Board::default(), fen.to_ascii_lowercase());
+    fn read_fen(&self, fen: &str) -> Result<Discs, String> {
+        let (mut discs, fen) = (Discs::default(), fen.to_ascii_lowercase());
         for (row, letters) in (0..ROWS).zip(fen.rsplit('/')) {
             for (column, letter) in (0..COLUMNS).zip(letters.chars()) {
-                "xo".find(letter).into_iter().for_each(|seat| board.0[seat] |= cell(column, row));
+                "xo".find(letter).into_iter().for_each(|seat| discs.0[seat] |= cell(column, row));
             }
         }
-        let ([first, second], seat) = (board.0.map(u64::count_ones), self.seat(&board));
+        let ([first, second], seat) = (discs.0.map(u64::count_ones), self.seat(&discs));
         let faults = [
-            (self.write_fen(&board) != fen, "give six rows of seven x, o or '.', parted by /"),
-            (board.taken() & !(board.taken() << 1 | BOTTOM_ROW) != 0, "a disc hangs in the air"),
+            (self.write_fen(&discs) != fen, "give six rows of seven x, o or '.', parted by /"),
+            (discs.taken() & !(discs.taken() << 1 | BOTTOM_ROW) != 0, "a disc hangs in the air"),
             (first != second + seat as u32, "x needs as many discs as o, or one more"),
-            (has_four(board.0[seat]), "the seat to act has already won"),
+            (has_four(discs.0[seat]), "the seat to act has already won"),
         ];
-        faults.iter().find(|(found, _)| *found).map_or(Ok(board), |&(_, fault)| Err(fault.into()))
+        faults.iter().find(|(found, _)| *found).map_or(Ok(discs), |&(_, fault)| Err(fault.into()))
     }
 
-    fn diagram(&self, board: &Board) -> String {
-        (board.rows().join("\n") + "\nabcdefg").chars().flat_map(|letter| [' ', letter]).collect()
+    fn diagram(&self, discs: &Discs) -> String {
+        (discs.rows().join("\n") + "\nabcdefg").chars().flat_map(|letter| [' ', letter]).collect()
+    }
+
+    /// A place's number is that of its bit.
+    fn board(&self) -> Option<Board> {
+        let cells = Board::grid(COLUMNS.into(), ROWS.into(), |column, row| 7 * column + row);
+        Some(cells.with_kind("red", 'x', Some(0)).with_kind("yellow", 'o', Some(1)).mirrored().with_column_clicks())
+    }
+
+    fn pieces(&self, discs: &Discs, pieces: &mut Pieces) {
+        pieces.put_all(0, discs.0[0]);
+        pieces.put_all(1, discs.0[1]);
+    }
+
+    /// The number of discs tells who acts.
+    fn arrange(&self, pieces: &Pieces, _seat: usize) -> Option<Discs> {
+        Some(Discs([0, 1].map(|kind| pieces.all(kind) as u64)))
     }
 
     /// As the board fills up, the first seat tends to get the odd rows and the second the even ones.
-    fn count_terms(&self, board: &Board, seat: usize, mut add: impl FnMut(usize, i32)) {
-        let (threats, own_rows) = (board.threats(seat), ODD_ROWS << seat);
+    fn count_terms(&self, discs: &Discs, seat: usize, mut add: impl FnMut(usize, i32)) {
+        let (threats, own_rows) = (discs.threats(seat), ODD_ROWS << seat);
         add(0, (threats & own_rows).count_ones() as i32);
         add(1, (threats & !own_rows).count_ones() as i32);
         for distance in 0..4 {
-            let discs = board.0[seat] & (column(3 - distance) | column(3 + distance));
-            add(2 + usize::from(distance), discs.count_ones() as i32);
+            let own = discs.0[seat] & (column(3 - distance) | column(3 + distance));
+            add(2 + usize::from(distance), own.count_ones() as i32);
         }
     }
 
     /// A win first, then a block, then the columns from the centre out.
-    fn rank(&self, board: &Board, action: u16) -> i32 {
-        let (landing, seat) = (board.landings() & column(action), self.seat(board));
-        let fills = |seat| i32::from(board.threats(seat) & landing != 0);
+    fn rank(&self, discs: &Discs, action: u16) -> i32 {
+        let (landing, seat) = (discs.landings() & column(action), self.seat(discs));
+        let fills = |seat| i32::from(discs.threats(seat) & landing != 0);
         (4000 * fills(seat) + 2500 * fills(1 - seat)).min(4000) - 100 * i32::from(action.abs_diff(3))
     }
 }
@@ -157,4 +173,9 @@ impl Rules for ConnectFour {
 /// A mistake in the rules.
 pub fn main() -> Result<ExitCode, RulesError> {
     Ok(plyforge::tools::run_with_engine(Registry::of::<ConnectFour>()?))
+}
+
+#[test]
+fn the_game_is_sound() {
+    plyforge::testing::check(&Registry::of::<ConnectFour>().unwrap());
 }

@@ -9,7 +9,7 @@ use tempfile::TempPath;
 
 /// How a command knows its own earlier output.
 #[derive(Clone, Copy)]
-pub(crate) struct FileKind {
+pub struct FileKind {
     /// For messages, such as "a review".
     pub name: &'static str,
     /// What every such file starts with, from any release. With `None`, no file may be replaced.
@@ -17,7 +17,8 @@ pub(crate) struct FileKind {
 }
 
 /// A file that takes its name only when it is whole. If it is dropped before that, it leaves nothing behind.
-pub(crate) struct DraftFile {
+pub struct DraftFile {
+    /// What to write to.
     pub file: File,
     /// A pipe or a device needs none, and is written directly.
     draft: Option<TempPath>,
@@ -39,6 +40,7 @@ impl FileKind {
         draft.commit()
     }
 
+    /// Begins a file that is too large to hold in memory.
     pub fn draft(self, path: &Path) -> io::Result<DraftFile> {
         let open = || {
             if is_stream(path) {
@@ -78,6 +80,7 @@ impl FileKind {
 }
 
 impl DraftFile {
+    /// Gives the file its name.
     pub fn commit(self) -> io::Result<File> {
         if let Some(draft) = self.draft {
             // Another file may have come while the draft was written.
@@ -89,7 +92,7 @@ impl DraftFile {
 }
 
 /// Frees the room that killed runs have taken. The caller must hold a lock that keeps running ones away.
-pub(crate) fn remove_drafts(path: &Path) {
+pub fn remove_drafts(path: &Path) {
     let (folder, prefix) = place_of_drafts(path);
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         if entry.file_name().to_string_lossy().starts_with(&prefix) {
@@ -99,7 +102,7 @@ pub(crate) fn remove_drafts(path: &Path) {
 }
 
 /// Gives `None` if another process has the lock. It lasts as long as the file is open, and changes nothing in it.
-pub(crate) fn lock(path: &Path) -> io::Result<Option<File>> {
+pub fn lock(path: &Path) -> io::Result<Option<File>> {
     let file = File::options().write(true).create(true).truncate(false).open(path).map_err(cannot_write(path))?;
     // Some network file systems have no locks, so other errors do not count.
     Ok((!matches!(file.try_lock(), Err(TryLockError::WouldBlock))).then_some(file))

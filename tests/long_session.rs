@@ -5,17 +5,24 @@
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
+use plyforge::{Definition, Registry};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+
+static SPECS: LazyLock<String> = LazyLock::new(|| {
+    Registry::built_in().definitions().iter().flat_map(Definition::specs).collect::<Vec<_>>().join(" ")
+});
 
 const COMMANDS: usize = 100_000;
 /// Only there so that a lost answer fails the test, where it would hang.
 const PATIENCE: Duration = Duration::from_secs(300);
 
-/// How often a kind of command comes, its start, and its endings. `MOVE` is a move that was legal a while ago.
+/// How often a kind of command comes, its start, and its endings. `MOVE` is a move that was legal a while ago,
+/// and `GAME` the spec of a built-in game.
 const KINDS: &[(usize, &str, &str)] = &[
     (
         30,
@@ -33,12 +40,7 @@ const KINDS: &[(usize, &str, &str)] = &[
     (1, "", "uginewgame|ugi"),
     (40, "query ", "turn|p1turn|gameover|result|moves|fen|scores|weather"),
     (6, "", "d|eval|help|nonsense|# a comment|"),
-    (
-        2,
-        "setoption name Game value ",
-        "yinsh|yinsh:rows=1|baghchal|filler|annexation|annexation:tiling=voronoi,size=7x6,players=3|twistago|\
-         twistago:players=4|chess",
-    ),
+    (2, "setoption name Game value ", "GAME|GAME|GAME|GAME|chess"),
     (3, "setoption name Hash value ", "1|2|3|8|0|1048576"),
     (3, "setoption name Threads value ", "1|1|1|2|3|999"),
     (3, "setoption name Search value ", "auto|auto|alphabeta|mcts|maxn|bestreply|minimax|greedy|random"),
@@ -86,7 +88,8 @@ impl Host {
     fn random_command(&mut self, moves: &str) -> String {
         let kinds = || KINDS.iter().flat_map(|kind| std::iter::repeat_n(kind, kind.0));
         let (_, start, endings) = kinds().nth(self.below(kinds().count())).unwrap();
-        format!("{start}{}", self.pick(endings, '|')).replace("MOVE", &self.pick(moves, ' '))
+        let command = format!("{start}{}", self.pick(endings, '|')).replace("MOVE", &self.pick(moves, ' '));
+        command.replace("GAME", &self.pick(&SPECS, ' '))
     }
 
     fn send(&mut self, line: &str) {

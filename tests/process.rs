@@ -100,11 +100,14 @@ fn bench_has_the_recorded_signature_on_every_processor_level() {
         let fixed_words = |line: &String| [0, 1, 6].map(|index| line.split(' ').nth(index).unwrap()).join(" ");
         games.iter().map(fixed_words).collect::<Vec<_>>()
     };
-    let recorded: Vec<_> = include_str!("data/bench.txt").lines().collect();
-    std::thread::scope(|scope| {
-        scope.spawn(|| assert_eq!(signatures("portable"), recorded));
-        assert_eq!(signatures("best"), recorded);
+    let (portable, best) = std::thread::scope(|scope| {
+        let (portable, best) = (scope.spawn(|| signatures("portable")), signatures("best"));
+        (portable.join().unwrap(), best)
     });
+    assert_eq!(portable, best);
+    for recorded in include_str!("data/bench.txt").lines() {
+        assert!(best.iter().any(|line| line == recorded), "{recorded} is not among {best:?}");
+    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ use clap::{CommandFactory, FromArgMatches};
 
 use super::entrant::IS_ENGINE_TOO;
 use crate::Registry;
-use crate::engine::process::{CommandLine, completions, terminal};
+use crate::process::{self, completions, terminal};
 
 /// Runs one program with the commands of both `plyforge` and `plyforge-tools`, for the games in `registry`.
 ///
@@ -21,12 +21,13 @@ use crate::engine::process::{CommandLine, completions, terminal};
 /// ```
 #[must_use]
 pub fn run_with_engine(registry: Registry) -> ExitCode {
-    let (engine, tools) = (CommandLine::command(), super::Command::command());
+    let (engine, tools) = (process::command(), super::Command::command());
     let is_tool = |name: &str| engine.find_subcommand(name).is_none();
     let added = tools.get_subcommands().filter(|tool| is_tool(tool.get_name()));
     // This reading serves `--help` and errors, with all the commands in one list.
     let both = engine.clone().subcommands(added.map(|tool| tool.clone().display_order(usize::from(u8::MAX))));
-    terminal::run_command(both.clone(), |matches| match matches.subcommand() {
+    let both = process::describe(both, &registry);
+    terminal::run(both.clone(), |matches| match matches.subcommand() {
         Some(("completions", words)) => {
             completions::Arguments::from_arg_matches(words)?.run(both, &registry).map(|()| ExitCode::SUCCESS)
         }

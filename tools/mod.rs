@@ -1,8 +1,6 @@
 //! The tools around the engine: matches, records and protocol checks.
 
 mod arena;
-#[doc(hidden)]
-pub mod baseline;
 mod chart;
 mod check;
 mod combined;
@@ -29,13 +27,13 @@ use std::fmt;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::Registry;
-use crate::engine::process::{completions, terminal};
+use crate::process::{completions, describe, terminal};
 pub use combined::run_with_engine;
 
-/// Matches, records and protocol checks for engines that speak UGI
+/// Matches, reviews, training and a board in the browser, for GAMES
 #[derive(Parser)]
 #[command(name = "plyforge-tools", version)]
 enum Command {
@@ -70,7 +68,8 @@ enum Command {
 /// ```
 #[must_use]
 pub fn run(registry: &Registry) -> ExitCode {
-    terminal::run(|command: Command| command.run(registry, &mut terminal::stdout()))
+    let run = |matches| Command::from_arg_matches(&matches)?.run(registry, &mut terminal::stdout());
+    terminal::run(describe(Command::command(), registry), run)
 }
 
 impl Command {
@@ -85,7 +84,9 @@ impl Command {
             Self::Selfplay(arguments) => arguments.run(registry, output),
             Self::Tune(arguments) => arguments.run(registry, output),
             Self::Train(arguments) => arguments.run(registry, output),
-            Self::Completions(arguments) => arguments.run(Self::command(), registry).map(|()| ExitCode::SUCCESS),
+            Self::Completions(arguments) => {
+                arguments.run(describe(Self::command(), registry), registry).map(|()| ExitCode::SUCCESS)
+            }
         }
     }
 }

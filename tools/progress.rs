@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::engine::process::terminal;
+use crate::process::terminal;
 
 /// Where there is no terminal for a bar, such as in a batch job's log, a line is written this often.
 const LINE_PERIOD: Duration = Duration::from_secs(60);

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::game::Seat;
 use crate::protocol::{self, Command, Dialect, Go, Info, Reply};
 use crate::tools::limit::{Clock, Limit};
-use crate::tools::records::{MoveRecord, Score};
+use crate::tools::records::{MoveRecord, RecordedScore};
 
 /// How engines that lack our form of error begin their complaints.
 const COMPLAINTS: [&str; 4] = ["error", "no such option", "unknown option", "invalid option"];
@@ -60,7 +60,7 @@ impl Protocol {
             _ if line.strip_suffix("ok") == Some(self.name()) => Reply::Greeted(Dialect::Ugi),
             Reply::Info(mut info) if !self.is_ugi() => {
                 // These count only the winner's moves.
-                if let Some(protocol::Score::Mate(moves)) = &mut info.score {
+                if let Some(protocol::InfoScore::Mate(moves)) = &mut info.score {
                     *moves = moves.saturating_mul(2) - i32::from(*moves > 0);
                 }
                 Reply::Info(info)
@@ -122,11 +122,17 @@ pub(crate) fn note(info: Info, report: &mut MoveRecord) {
     }
     report.depth = info.depth.and_then(|depth| depth.try_into().ok()).or(report.depth);
     let (cp, mate) = match info.score {
-        Some(protocol::Score::Centipawns(centipawns)) => (Some(centipawns), None),
-        Some(protocol::Score::Mate(moves)) => (None, Some(moves)),
+        Some(protocol::InfoScore::Centipawns(centipawns)) => (Some(centipawns), None),
+        Some(protocol::InfoScore::Mate(moves)) => (None, Some(moves)),
         None => return,
     };
-    report.score = Some(Score { cp, mate, exact: info.exact, shares: info.shares, ..Score::default() });
+    report.score = Some(RecordedScore {
+        cp,
+        mate,
+        exact: info.exact.map(String::from),
+        shares: info.shares,
+        ..RecordedScore::default()
+    });
 }
 
 /// The largest value in the description of a spin option.

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::job::{Job, Output, Search, Work};
-use super::{Host, Options, Registry, describe};
-use crate::game::{InputError, refuse};
-use crate::games::{Position, Variant};
+use super::describe;
+use super::job::{Job, Order, Output, Work};
+use crate::game::{InputError, Spec, refuse};
+use crate::play::{Error, Host, OptionKind, Options, Position, Registry, Searcher, Stopper, Variant};
 use crate::protocol::{Command, Dialect, Peer, Reply};
-use crate::search::{Clock, Memory, Signals, perft};
+use crate::search::{Clock, perft};
 
 /// An engine that runs inside your program. It needs no standard input, and with one search thread it starts none.
 ///
@@ -27,42 +27,29 @@ use crate::search::{Clock, Memory, Signals, perft};
 pub struct Engine {
     registry: Registry,
     host: Host,
-    options: Options,
-    variant: Arc<dyn Variant>,
-    position: Box<dyn Position>,
-    memory: Arc<Mutex<Memory>>,
-    signals: Arc<Signals>,
+    game: Spec,
+    variant: Variant,
+    position: Position,
+    searcher: Arc<Mutex<Searcher>>,
+    stopper: Stopper,
     peer: Peer,
-}
-
-/// Ends the search that an [`Engine`] is running, from its callback or from another thread.
-#[derive(Clone)]
-pub struct Stopper(Arc<Signals>);
-
-impl Stopper {
-    /// Makes the running search answer with its best move now. Does nothing if none is running.
-    pub fn stop(&self) {
-        self.0.stop();
-    }
 }
 
 impl Engine {
     /// An engine for the registry's first game, with default options.
     pub fn new(registry: Registry, clock: impl Clock + 'static) -> Self {
-        Self::with_host(registry, Host::new(Arc::new(clock)))
+        Self::with_host(registry, Host::new(clock))
     }
 
     /// Lets the engine read the files that EvalFile and game specs name. `read` may take the bytes from anywhere.
-    #[must_use]
     pub fn with_files(mut self, read: impl Fn(&str) -> std::io::Result<Vec<u8>> + Send + Sync + 'static) -> Self {
-        self.host.files = Some(Box::new(read));
+        self.host.files = Some(Arc::new(read));
         self
     }
 
-    /// A handle that ends this engine's searches.
-    #[must_use]
+    /// A handle that ends the search that is running. It does nothing to later ones.
     pub fn stopper(&self) -> Stopper {
-        Stopper(self.signals.clone())
+        self.stopper.clone()
     }
 
     /// Runs one line of the protocol to its end, and calls `reply` with each line of the answer.
@@ -75,20 +62,20 @@ impl Engine {
         match Command::parse(line) {
             Ok(None) => {}
             Ok(Some(command)) => {
-                self.signals.reset(matches!(&command, Command::Go(go) if go.ponder));
+                self.stopper.0.reset(matches!(&command, Command::Go(go) if go.ponder));
                 let job = self.handle(&command, &output);
-                job.and_then(|job| job.run(&self.signals, &output)).into_iter().for_each(output);
+                job.and_then(|job| job.run(&self.stopper, &output)).into_iter().for_each(output);
             }
             Err(error) => output(Reply::error(error)),
         }
     }
 
-    pub(crate) fn with_host(registry: Registry, host: Host) -> Self {
-        let options = Options { table_path: host.table_path.clone(), ..Options::new(registry.default_spec()) };
-        let variant = registry.open_default(&options.game.name).expect("a game opens with its default settings");
-        let memory = Memory::new(options.hash_mebibytes).or_else(|_| Memory::new(1)).expect("out of memory");
-        let (position, memory) = (variant.start(), Arc::new(Mutex::new(memory)));
-        Self { registry, host, options, variant, position, memory, signals: Arc::default(), peer: Peer::default() }
+    /// The same on a host that may have files and tables, and know how much memory is free.
+    pub fn with_host(registry: Registry, host: Host) -> Self {
+        let game = Spec::named(registry.definitions()[0].name);
+        let variant = registry.open(&game.name).expect("a game opens with its default settings");
+        let (position, searcher) = (variant.start(), Arc::new(Mutex::new(Searcher::on(host.clone()))));
+        Self { registry, host, game, variant, position, searcher, stopper: Stopper::default(), peer: Peer::default() }
     }
 
     /// Answers a command, or hands back the long work that it asks for. While that runs, only commands that change
@@ -111,28 +98,29 @@ impl Engine {
             Command::IsReady => output(Reply::Ready),
             Command::SetOption { name, value } => self.set_option(name, value)?,
             Command::NewGame => {
-                self.memory.lock().clear();
+                self.searcher.lock().new_game();
                 self.position = self.variant.start();
             }
             Command::Position { .. } | Command::Moves(_) => self.position = self.position_after(command)?,
             Command::Go(_) if self.peer.is_astray() => output(Reply::BestMove { best: None, ponder: None }),
             Command::Go(go) => {
-                let search = || Box::new(Search::prepare(go, &self.options, &self.peer, &*self.position, output));
-                return Ok(Some(self.job(|| Work::Search(search()))));
+                let order = || Order::of(go, &mut self.searcher.lock(), &self.peer, &self.position, output);
+                return Ok(Some(self.job(|| Work::Search(order()))));
             }
             Command::Perft(depth) if *depth > perft::MOST_DEPTH => {
                 refuse!("perft counts at most {} moves deep", perft::MOST_DEPTH);
             }
             Command::Perft(depth) => return Ok(Some(self.job(|| Work::Perft(*depth)))),
             Command::Query(query) if self.peer.is_astray() => {
-                output(Reply::Response(describe::answer_when_astray(*query, &*self.position)));
+                output(Reply::Response(describe::answer_when_astray(*query, &self.position)));
             }
-            Command::Query(query) => output(Reply::Response(describe::answer(*query, &*self.position))),
-            Command::Draw => say(&describe::board(&*self.position)),
+            Command::Query(query) => output(Reply::Response(describe::answer(*query, &self.position))),
+            Command::Draw => say(&describe::board(&self.position)),
             Command::Evaluate => {
-                let resolved = self.options.resolve(&*self.position);
+                let mut searcher = self.searcher.lock();
+                let resolved = searcher.resolve(&self.position);
                 resolved.misfits.iter().for_each(|misfit| output(Reply::error(misfit)));
-                say(&describe::evaluation(&*self.position, &resolved.settings.evaluator));
+                say(&describe::evaluation(&self.position, &resolved.settings.evaluator));
             }
             Command::Help => say(describe::HELP),
             Command::Stop | Command::PonderHit | Command::Debug(_) | Command::Quit => {}
@@ -141,7 +129,7 @@ impl Engine {
     }
 
     /// The position that a command would leave, or why it would be refused.
-    pub(crate) fn position_after(&self, command: &Command) -> Result<Box<dyn Position>, InputError> {
+    pub(crate) fn position_after(&self, command: &Command) -> Result<Position, Error> {
         let mut position = self.position.clone();
         match command {
             Command::Position { fen, moves } => return self.variant.position(fen.as_deref(), moves),
@@ -152,56 +140,39 @@ impl Engine {
     }
 
     fn job(&self, work: impl FnOnce() -> Work) -> Job {
-        let (clock, started) = (self.host.clock.clone(), self.host.clock.now());
-        Job { position: self.position.clone(), work: work(), memory: self.memory.clone(), clock, started }
+        Job {
+            started: self.host.clock.now(),
+            position: self.position.clone(),
+            work: work(),
+            searcher: self.searcher.clone(),
+        }
     }
 
     fn greet(&self, dialect: Dialect, output: Output) {
         output(Reply::Name(concat!("Plyforge ", env!("CARGO_PKG_VERSION")).to_owned()));
         output(Reply::Author("the Plyforge developers".to_owned()));
-        for (name, kind) in self.options.declarations(dialect, &self.registry, &self.host) {
+        // A host need not send what it takes for the default, and `--game` may have changed that.
+        let game = ("Game", OptionKind::Text(self.game.to_string()));
+        for (name, kind) in
+            [game].into_iter().chain(Options::declarations(dialect == Dialect::Uci, &self.registry, &self.host))
+        {
             output(Reply::Option { name: name.to_owned(), description: kind.to_string() });
         }
         output(Reply::Greeted(dialect));
     }
 
-    pub(crate) fn set_option(&mut self, name: &str, value: &str) -> Result<(), InputError> {
-        let mut options = self.options.clone();
-        options.set(name, value, &self.registry, &self.host)?;
-        match name.to_ascii_lowercase().as_str() {
-            "game" => {
-                self.variant = self.registry.open(&options.game, &|path| self.host.read_file(path))?;
-                self.position = self.variant.start();
-                self.memory.lock().forget();
-            }
-            "hash" => self.resize(options.hash_mebibytes)?,
-            "threads" => check_threads(options.threads)?,
-            "evalfile" => self.memory.lock().forget(),
-            _ => {}
+    /// What `setoption` does.
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), Error> {
+        let mut searcher = self.searcher.lock();
+        if !name.eq_ignore_ascii_case("Game") {
+            let mut options = searcher.options().clone();
+            options.set(name, value, &self.registry, &self.host)?;
+            return searcher.set_options(options);
         }
-        self.options = options;
+        let game = value.parse().map_err(|cause: InputError| Error::Spec(cause.0))?;
+        self.variant = self.registry.open_with(&game, &|path| self.host.read_file(path))?;
+        (self.game, self.position) = (game, self.variant.start());
+        searcher.forget();
         Ok(())
     }
-
-    fn resize(&mut self, mebibytes: usize) -> Result<(), InputError> {
-        self.host.check_memory(mebibytes, self.options.hash_mebibytes)?;
-        let mut memory = self.memory.lock();
-        *memory = Memory::new(mebibytes)?;
-        memory.clear();
-        Ok(())
-    }
-}
-
-/// Starts the helper threads of a search once, all at the same time, to see that the system allows them.
-fn check_threads(threads: usize) -> Result<(), InputError> {
-    let gate = Mutex::new(());
-    std::thread::scope(|scope| {
-        let _closed = gate.lock();
-        for _ in 1..threads {
-            if let Err(error) = crate::search::helper_thread().spawn_scoped(scope, || drop(gate.lock())) {
-                refuse!("{threads} threads cannot be had: {error}");
-            }
-        }
-        Ok(())
-    })
 }

@@ -2,15 +2,15 @@
 
 use std::fmt::Write;
 
+use crate::Position;
 use crate::eval::{Evaluator, Linear};
 use crate::game::Outcome;
-use crate::games::Position;
 use crate::protocol::Query;
 
 pub(super) const HELP: &str = "\
 ugi | uci                      name the engine and list its options
 isready                        answer readyok
-setoption name N value V       set an option, such as: setoption name Game value baghchal
+setoption name N value V       set an option, such as: setoption name Hash value 64
 uginewgame | ucinewgame        forget earlier searches and set the start position
 position startpos [moves M...] set the start position, and play moves from it
 position fen F [moves M...]    set any position, and play moves from it
@@ -26,7 +26,7 @@ eval                           show the evaluation, and the terms of a linear on
 debug on | off                 write a log to standard error
 quit                           exit";
 
-pub(super) fn answer(query: Query, position: &dyn Position) -> String {
+pub(super) fn answer(query: Query, position: &Position) -> String {
     match query {
         Query::FirstSeatsTurn => (position.seat() == 0).to_string(),
         Query::GameOver => position.outcome().is_some().to_string(),
@@ -45,7 +45,7 @@ pub(super) fn answer(query: Query, position: &dyn Position) -> String {
 }
 
 /// For a host that is in a game which we cannot follow. That game has ended without a result.
-pub(super) fn answer_when_astray(query: Query, position: &dyn Position) -> String {
+pub(super) fn answer_when_astray(query: Query, position: &Position) -> String {
     match query {
         Query::GameOver => true.to_string(),
         Query::Result => "none".to_owned(),
@@ -54,7 +54,7 @@ pub(super) fn answer_when_astray(query: Query, position: &dyn Position) -> Strin
     }
 }
 
-fn status(position: &dyn Position) -> String {
+fn status(position: &Position) -> String {
     let ending = position.ending().unwrap_or_default();
     match position.outcome() {
         None => format!("Seat {} is to act.", position.seat() + 1),
@@ -63,12 +63,12 @@ fn status(position: &dyn Position) -> String {
     }
 }
 
-pub(super) fn board(position: &dyn Position) -> String {
+pub(super) fn board(position: &Position) -> String {
     let (diagram, scores) = (position.diagram(), answer(Query::Scores, position));
     format!("{}\nFEN: {}\nScores: {scores}\n{}", diagram.trim_end(), position.fen(), status(position))
 }
 
-pub(super) fn evaluation(position: &dyn Position, evaluator: &Evaluator) -> String {
+pub(super) fn evaluation(position: &Position, evaluator: &Evaluator) -> String {
     if position.outcome().is_some() {
         return status(position);
     }
@@ -80,7 +80,7 @@ pub(super) fn evaluation(position: &dyn Position, evaluator: &Evaluator) -> Stri
     format!("{table}Eval {name} gives {} cp for seat {}.", position.evaluate(evaluator, seat), seat + 1)
 }
 
-fn terms(position: &dyn Position, linear: &Linear) -> String {
+fn terms(position: &Position, linear: &Linear) -> String {
     let names = position.evaluations()[linear.evaluation].term_names();
     let mut counts = vec![0.0; names.len()];
     for (term, count) in position.features(linear.evaluation, position.seat()) {

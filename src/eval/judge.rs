@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use super::network::{self, Accumulator};
-use super::{Evaluation, Features, Linear, Network};
-use crate::game::{Cpu, Seat};
+use super::{Linear, Network};
+use crate::game::{Cpu, Evaluation, Features, Rules, Seat};
 
+/// What judges the positions of a search.
 #[derive(Clone)]
-pub(crate) enum Evaluator {
+pub enum Evaluator {
+    /// A weighted sum of counts.
     Linear(Linear),
     /// It fits the game's layout, and the game has two seats.
     Network(Arc<Network>),
@@ -41,13 +43,15 @@ impl Evaluator {
 
 /// An evaluator with what it remembers from one position to the next, which changes no score.
 #[expect(clippy::large_enum_variant, reason = "a thread has one, and keeps it beside the rest of its state")]
-pub(crate) enum Judge<'a> {
+pub enum Judge<'a> {
+    /// It needs to remember nothing.
     Linear(&'a Linear),
     /// Inputs are from the view of the seat to act, so each seat has its own sums.
     Network(&'a Network, [Accumulator; 2]),
 }
 
 impl<'a> Judge<'a> {
+    /// One that has seen no position.
     pub fn new(evaluator: &'a Evaluator) -> Self {
         match evaluator {
             Evaluator::Linear(linear) => Self::Linear(linear),
@@ -57,16 +61,17 @@ impl<'a> Judge<'a> {
 
     /// How good a settled, unfinished position is for `seat`, in `cp`.
     #[inline(always)]
-    pub fn evaluate<G: Features, C: Cpu>(&mut self, cpu: C, game: &G, state: &G::State, seat: Seat) -> i32 {
+    pub fn evaluate<G: Rules, C: Cpu>(&mut self, cpu: C, game: &G, state: &G::State, seat: Seat) -> i32 {
         match self {
             Self::Linear(linear) => linear.evaluate(cpu, game, state, seat),
             // Out of line, so that all searchers share one copy.
             Self::Network(network, accumulators) => cpu.run(
                 #[inline(always)]
                 move || {
-                    let Some(layout) = G::NETWORK else { unreachable!("a network is checked against its game") };
+                    let features = game.features();
+                    let Some(layout) = features.layout() else { unreachable!("a network is checked against its game") };
                     let mover = game.seat(state);
-                    let score = accumulators[mover % 2].evaluate(cpu, network, layout, &game.inputs(cpu, state));
+                    let score = accumulators[mover % 2].evaluate(cpu, network, layout, &features.inputs(cpu, state));
                     if seat == mover { score } else { -score }
                 },
             ),

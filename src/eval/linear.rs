@@ -1,76 +1,15 @@
 //! Evaluations that are a weighted sum of counts. One routine gives the counts, for play and for tuning.
 
-use super::{Features, MOST_CENTIPAWNS, WeightsFile};
-use crate::game::{Cpu, InputError, Seat};
+use super::{MOST_CENTIPAWNS, WeightsFile};
+use crate::game::{Cpu, Evaluation, Features, InputError, MOST_TERMS, Rules, Seat, Sink};
 
-pub(crate) const MOST_TERMS: usize = 512;
 /// Weights are held in whole 256ths of a `cp`, so that every machine gets the same sum.
 const WEIGHT_UNIT: i64 = 256;
 
-/// A weight, or a row of `size` weights, with a name.
-pub(crate) struct Term {
-    pub name: &'static str,
-    pub size: usize,
-}
-
-/// Declares `TERMS` and a constant with each term's index: `terms! { TEMPO, RINGS[3] }`.
-macro_rules! terms {
-    ($($(#[$description:meta])* $name:ident $([$size:expr])?),* $(,)?) => {
-        const TERMS: &[$crate::eval::Term] =
-            &[$($crate::eval::Term { name: stringify!($name), size: terms!(@size $($size)?) }),*];
-        terms!(@indexes 0; $($(#[$description])* $name $([$size])?,)*);
-    };
-    (@size) => { 1 };
-    (@size $size:expr) => { $size };
-    (@indexes $index:expr;) => {};
-    (@indexes $index:expr; $(#[$description:meta])* $name:ident $([$size:expr])?, $($rest:tt)*) => {
-        $(#[$description])*
-        const $name: usize = $index;
-        terms!(@indexes $name + terms!(@size $($size)?); $($rest)*);
-    };
-}
-pub(crate) use terms;
-
-/// One of a game's evaluations.
-pub(crate) struct Evaluation {
-    /// Its name in the Eval option.
-    pub name: &'static str,
-    /// At most 512 weights in all.
-    pub terms: &'static [Term],
-    /// The text of its built-in [`WeightsFile`].
-    pub weights: &'static str,
-}
-
-impl Evaluation {
-    /// The name of each weight, by index: `tempo`, `rings_0`, `rings_1`.
-    pub fn term_names(&self) -> Vec<String> {
-        let names = |term: &Term| {
-            let (name, size) = (term.name.to_ascii_lowercase(), term.size);
-            (0..size).map(move |index| if size == 1 { name.clone() } else { format!("{name}_{index}") })
-        };
-        self.terms.iter().flat_map(names).collect()
-    }
-
-    pub fn built_in(&self) -> WeightsFile {
-        self.weights.parse().expect("the tests read every built-in weights file")
-    }
-}
-
-/// Receives the counts of a position.
-pub(crate) trait Sink {
-    fn add(&mut self, term: usize, count: i32);
-
-    /// Adds a count that is a fraction, such as a mean. The divisor is above zero.
-    fn add_ratio(&mut self, term: usize, count: i32, divisor: i32);
-
-    /// Negates all counts so far if they were made for the other of two seats.
-    fn negate_if(&mut self, other_seat: bool);
-}
-
 /// One of a game's evaluations with its weights.
 #[derive(Clone)]
-pub(crate) struct Linear {
-    /// Its place in [`Features::EVALUATIONS`].
+pub struct Linear {
+    /// Its place in [`Features::evaluations`].
     pub evaluation: usize,
     weights: Box<[i32; MOST_TERMS]>,
 }
@@ -85,13 +24,15 @@ impl Linear {
         Self { evaluation, weights }
     }
 
+    /// Takes the weights of a file, or says which of its terms the evaluation lacks.
     pub fn from_file(evaluations: &[Evaluation], evaluation: usize, file: &WeightsFile) -> Result<Self, InputError> {
         Ok(Self::new(evaluation, &file.values(&evaluations[evaluation])?))
     }
 
+    /// Takes the weights that a registered game comes with.
     pub fn built_in(evaluations: &[Evaluation], evaluation: usize) -> Self {
-        Self::from_file(evaluations, evaluation, &evaluations[evaluation].built_in())
-            .expect("the tests read every built-in weights file")
+        Self::from_file(evaluations, evaluation, &WeightsFile::built_in("", &evaluations[evaluation]))
+            .expect("registration reads every built-in weights file")
     }
 
     /// A weight in `cp`.
@@ -101,13 +42,13 @@ impl Linear {
 
     /// How good a settled, unfinished position is for `seat`, in `cp`.
     #[inline(always)]
-    pub fn evaluate<G: Features, C: Cpu>(&self, cpu: C, game: &G, state: &G::State, seat: Seat) -> i32 {
+    pub fn evaluate<G: Rules, C: Cpu>(&self, cpu: C, game: &G, state: &G::State, seat: Seat) -> i32 {
         // Out of line, so that all searchers share one copy.
         cpu.run(
             #[inline(always)]
             move || {
                 let mut sum = Sum { weights: &self.weights, total: 0 };
-                game.features(cpu, self.evaluation, state, seat, &mut sum);
+                game.features().count(cpu, self.evaluation, state, seat, &mut sum);
                 (sum.total / WEIGHT_UNIT).clamp(-i64::from(MOST_CENTIPAWNS), i64::from(MOST_CENTIPAWNS)) as i32
             },
         )

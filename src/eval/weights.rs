@@ -12,8 +12,7 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use super::Evaluation;
-use crate::game::{InputError, Parameters, quoted, refuse};
+use crate::game::{Evaluation, InputError, Parameters, Term, quoted, refuse, text};
 
 const HEADER: &str = "plyforge-weights";
 const VERSION: &str = "1";
@@ -21,18 +20,39 @@ const SEARCH_PREFIX: &str = "search.";
 const MOST_LINES: usize = 10_000;
 pub(crate) const LARGEST_WEIGHT: f64 = 1e6;
 
+/// Weights of a linear evaluation, search parameters, or both.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct WeightsFile {
+pub struct WeightsFile {
+    /// The game's [`Rules::NAME`](crate::Rules::NAME).
     pub game: String,
     /// Which evaluation the terms belong to. A file of search parameters alone names none.
     pub evaluation: Option<String>,
     /// Turns every weight into `cp`.
     pub scale: f64,
+    /// Each weight with its name.
     pub terms: Vec<(String, f64)>,
+    /// Each search parameter with its name.
     pub search: Vec<(String, i32)>,
 }
 
 impl WeightsFile {
+    /// What one of a registered game's evaluations comes with.
+    pub fn built_in(game: &str, evaluation: &Evaluation) -> Self {
+        Self::declared(game, evaluation).expect("registration reads every built-in weights file")
+    }
+
+    /// An evaluation's own text, with its terms' weights if that has none.
+    pub(crate) fn declared(game: &str, evaluation: &Evaluation) -> Result<Self, InputError> {
+        let blank = Self { game: game.to_owned(), evaluation: None, scale: 1.0, terms: Vec::new(), search: Vec::new() };
+        let file = evaluation.weights.map_or(Ok(blank), |weights| text::decode(weights.as_bytes()).parse())?;
+        if !file.terms.is_empty() {
+            return Ok(file);
+        }
+        let weights = evaluation.terms.iter().flat_map(Term::weights).copied();
+        let terms = evaluation.term_names().into_iter().zip(weights).collect();
+        Ok(Self { evaluation: Some(evaluation.name.to_owned()), scale: 1.0, terms, ..file })
+    }
+
     /// The weights in `cp`, by index. A term that the file lacks weighs nothing, so that a file means the same after
     /// an evaluation has gained terms.
     pub fn values(&self, evaluation: &Evaluation) -> Result<Vec<f64>, InputError> {
@@ -59,7 +79,7 @@ impl WeightsFile {
 
     fn read_setting(&mut self, name: &str, value: &str) -> Result<(), InputError> {
         let weight = || match value.replace('\u{2212}', "-").parse::<f64>() {
-            Ok(number) if number.abs() <= LARGEST_WEIGHT => Ok(number),
+            Ok(number) if number.abs() <= LARGEST_WEIGHT => Ok::<_, InputError>(number),
             _ => refuse!("{} needs a number such as -1.5, up to a million, not {}", quoted(name), quoted(value)),
         };
         match (name, name.strip_prefix(SEARCH_PREFIX)) {

@@ -1,6 +1,7 @@
 //! Whole numbers as sets.
 
-pub(crate) trait Bits: Copy {
+/// A whole number as a set of its bits.
+pub trait Bits: Copy {
     /// Clears the lowest set bit, and gives its place.
     fn take_lowest(&mut self) -> Option<usize>;
 }
@@ -22,6 +23,6 @@ bits!(u32, u64, u128);
 
 /// The places of the set bits, lowest first.
 #[inline(always)]
-pub(crate) fn ones(mut bits: impl Bits) -> impl Iterator<Item = usize> {
+pub fn ones(mut bits: impl Bits) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || bits.take_lowest())
 }

@@ -3,7 +3,7 @@
 /// Why some input was refused, in one line of a player's words.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub(crate) struct InputError(pub String);
+pub struct InputError(pub String);
 
 impl InputError {
     /// Says where the fault lies, in front of what it is.
@@ -12,16 +12,22 @@ impl InputError {
     }
 }
 
+impl From<InputError> for String {
+    fn from(error: InputError) -> Self {
+        error.0
+    }
+}
+
 /// Returns an [`InputError`] with a formatted message from the enclosing function.
+#[macro_export]
 macro_rules! refuse {
     ($($message:tt)*) => {
         return Err($crate::game::InputError(format!($($message)*)).into())
     };
 }
-pub(crate) use refuse;
 
 /// A user's text as it may stand in a message: in quotes, short, and on one line.
-pub(crate) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     const MOST_CHARACTERS: usize = 60;
     let breaks_lines = |character: char| character.is_control() || matches!(character, '\u{2028}' | '\u{2029}');
     let shown: String = text
@@ -34,7 +40,7 @@ pub(crate) fn quoted(text: &str) -> String {
 }
 
 /// The choice that `word` names in any letter case, or an error that lists them all.
-pub(crate) fn choose<T: Copy>(subject: &str, word: &str, choices: &[(&str, T)]) -> Result<T, InputError> {
+pub fn choose<T: Copy>(subject: &str, word: &str, choices: &[(&str, T)]) -> Result<T, InputError> {
     if let Some(&(_, choice)) = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)) {
         return Ok(choice);
     }

@@ -1,134 +1,104 @@
 //! What a game tells a search about itself, beyond the rules.
 
-use std::ops::RangeInclusive;
+use std::borrow::Borrow;
 
-use super::{Cpu, Game, Move};
+use super::derived::Usual;
+use super::{Algorithm, Cpu, Derived, Features, Level, MOST_SEATS, Move, Parameters, Plan, Rules};
 
 /// The number of history counters that a seat has.
-pub(crate) const HISTORY_SLOTS: usize = 1 << 12;
+pub const HISTORY_SLOTS: usize = 1 << 12;
+const MOST_RANK: i32 = 4000;
 
 /// Advice that makes a search faster or stronger, and never changes what is legal.
-pub(crate) trait Hints: Game {
-    /// Whether [`Self::forcing_moves`] ever visits one.
-    const HAS_FORCING_MOVES: bool = false;
-
-    /// Whether an evaluation takes much longer than a look at the table, so that it is worth keeping there.
-    const HAS_SLOW_EVALUATION: bool = false;
-
-    /// Which reductions and pruning suit this game.
+///
+/// Write `impl Hints for YourGame` with the items that you need, and `parts!(hints);` in its [`Rules`]. Searches call
+/// most of them at every node, so mark them `#[inline(always)]` (see [`Cpu`]).
+pub trait Hints<R: Rules = Self>: Borrow<R> {
+    /// Which reductions and pruning suit this game. The usual ones prune by no margin, which would need weights that
+    /// are true to the scale of `cp`.
     fn parameters(&self) -> Parameters {
-        Parameters::PLAIN
+        Parameters { aspiration: 40, reduction: 45, reduction_base: 40, full_moves: 2, ..Parameters::PLAIN }
     }
 
-    /// Guesses how good each move of `state` is for the seat that makes it, from -4,000 to 4,000. History adds up
-    /// to 1,024 either way, and more with [`Parameters::continuation_weight`]. Past the root, a move of
-    /// [`Parameters::URGENT`] or more is never reduced or pruned.
-    #[inline(always)]
-    fn ranking<C: Cpu>(&self, _cpu: C, _state: &Self::State) -> impl Fn(Move) -> i32 {
-        |_| 0
+    /// The player of a level. That of [`Level::Max`] is what `auto` means. Levels below it need a limit.
+    fn plan(&self, level: Level) -> Plan {
+        let evaluation = &self.borrow().features().evaluations()[0];
+        let limits = match level {
+            Level::Random | Level::Easy => Some((1, 30)),
+            Level::Medium => Some((2, 300)),
+            Level::Hard => Some((4, 3000)),
+            Level::Max => None,
+        };
+        match limits {
+            _ if evaluation.is_score_alone() => {
+                Plan { nodes: limits.map(|(_, playouts)| playouts), ..Plan::of(Algorithm::Mcts) }
+            }
+            Some((depth, _)) => Plan::classic(evaluation.name, depth),
+            None => Plan::of(Algorithm::AlphaBeta),
+        }
     }
 
-    /// Visits the legal moves of a settled position that must be tried before its evaluation can be trusted. Any
-    /// chain of them must be short.
+    /// Whether the game is played for the largest lead in [`Rules::score`] (at most 4,096), not only for the win.
     #[inline(always)]
-    fn forcing_moves<C: Cpu>(&self, _cpu: C, _state: &Self::State, _visit: impl FnMut(Move)) {}
+    fn plays_for_margin(&self) -> bool {
+        false
+    }
+
+    /// What decides the places, the higher the better, where the scores alone do not.
+    #[inline(always)]
+    fn standings(&self, state: &R::State) -> [i32; MOST_SEATS] {
+        self.borrow().scores(state)
+    }
+
+    /// How many of the latest moves could be taken back by later ones. With [`Rules::REPETITION_DRAWS`], only so many
+    /// positions are looked at for a repetition.
+    #[inline(always)]
+    fn reversible_moves(&self, _state: &R::State) -> usize {
+        if R::REPETITION_DRAWS { usize::MAX } else { 0 }
+    }
+
+    /// [`Rules::rank`] for all moves of a position, which may share some work. History adds up to 1,024 either way.
+    /// Past the root, a move of [`Parameters::URGENT`] or more is never reduced or pruned.
+    #[inline(always)]
+    fn ranking<C: Cpu>(&self, _cpu: C, state: &R::State) -> impl Fn(Move) -> i32 {
+        #[inline(always)]
+        |action| self.borrow().rank(state, action).clamp(-MOST_RANK, MOST_RANK)
+    }
+
+    /// Visits the legal moves at the start of a turn that must be tried before the evaluation can be trusted, for
+    /// [`Parameters::quiescence`]. Any chain of them must be short.
+    #[inline(always)]
+    fn forcing_moves<C: Cpu>(&self, _cpu: C, _state: &R::State, _visit: impl FnMut(Move)) {}
 
     /// Moves with the same slot share a history counter. It is taken modulo [`HISTORY_SLOTS`].
     #[inline(always)]
-    fn history_slot(&self, _state: &Self::State, action: Move) -> usize {
-        usize::from(action.0 ^ (action.0 >> 12))
+    fn history_slot(&self, _state: &R::State, action: Move) -> usize {
+        usize::from(action ^ (action >> 12))
     }
 
-    /// Hands the turn on without a move, where that is a fair lower bound on the position. Returns whether it did.
+    /// Hands the turn on without a move, where that is a fair lower bound on the position: the null move. Returns
+    /// whether it did.
     #[inline(always)]
-    fn skip_turn(&self, _state: &mut Self::State) -> bool {
+    fn skip_turn(&self, _state: &mut R::State) -> bool {
         false
     }
 
     /// Whether a search of limited [`Parameters::width`] should leave this move out.
     #[inline(always)]
-    fn is_dubious<C: Cpu>(&self, _cpu: C, _state: &Self::State, _action: Move) -> bool {
+    fn is_dubious<C: Cpu>(&self, _cpu: C, _state: &R::State, _action: Move) -> bool {
         false
     }
 
-    /// Mixed into the table's key where the value depends on more than [`Game::key`], such as a move counter.
+    /// Mixed into the table's key where the value depends on more than [`Rules::key`], such as a move counter.
     #[inline(always)]
-    fn table_salt(&self, _state: &Self::State) -> u64 {
+    fn table_salt(&self, _state: &R::State) -> u64 {
         0
     }
 
     /// Over how many more moves the seat to act should spread its clock.
-    fn moves_to_go(&self, _state: &Self::State) -> u32 {
+    fn moves_to_go(&self, _state: &R::State) -> u32 {
         25
     }
 }
 
-macro_rules! parameters {
-    ($($(#[$description:meta])* $name:ident $(as $key:literal)?: $range:expr,)*) => {
-        /// The switches and margins of alpha-beta search. Zero turns a rule off. Depths are in turns, margins in `cp`.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) struct Parameters {
-            $($(#[$description])* pub $name: i32,)*
-        }
-
-        impl Parameters {
-            /// Everything off, so that the search gives the value of plain minimax.
-            pub const PLAIN: Self = Self { $($name: 0,)* };
-
-            pub fn values(self) -> impl Iterator<Item = i32> {
-                [$(self.$name,)*].into_iter()
-            }
-
-            /// Each parameter's key in files, allowed values and place.
-            pub fn fields(&mut self) -> Vec<(&'static str, RangeInclusive<i32>, &mut i32)> {
-                vec![$(([$($key,)? stringify!($name)][0], $range, &mut self.$name),)*]
-            }
-        }
-    };
-}
-
-parameters! {
-    /// Half the width of the first window around the last depth's score.
-    aspiration: 0..=1000,
-    /// How many forcing moves in a row are followed past the horizon.
-    quiescence: 0..=8,
-    /// From this depth on, moves are ordered by the evaluation of the position that they lead to.
-    sorting_depth: 0..=64,
-    /// Reverse futility pruning: up to this depth, a position far above beta is taken to hold.
-    reverse_futility_depth as "standing_depth": 0..=16,
-    /// How far above beta that is, for each turn of depth.
-    reverse_futility_margin as "standing_margin": 0..=2000,
-    /// Futility pruning: up to this depth, quiet moves are skipped in a position far below alpha.
-    futility_depth: 0..=16,
-    /// How far below alpha that is, for each turn of depth.
-    futility_margin: 0..=2000,
-    /// Late-move pruning: up to this depth, late quiet moves are skipped.
-    late_move_depth: 0..=16,
-    /// How many moves are tried before that, besides the square of the depth.
-    late_move_count: 0..=200,
-    /// Late-move reductions, in hundredths of a turn, times ln(depth) times ln(place in the order).
-    reduction: 0..=300,
-    /// Hundredths of a turn added to each reduction.
-    reduction_base: 0..=300,
-    /// How many moves are searched in full before reductions begin.
-    full_moves: 0..=32,
-    /// A reduction grows by a turn for each time that the move's evaluation lies this far below alpha, and shrinks
-    /// likewise above it.
-    shortfall_step: 0..=2000,
-    /// The turns taken off the first search of each follow-up that ends a turn, but the first in the order.
-    follow_up_reduction: 0..=6,
-    /// Continuation history: how much a move's record in reply to the last move counts beside its history anywhere,
-    /// in hundredths.
-    continuation_weight as "reply_weight": 0..=200,
-    /// Null-move pruning: the turns saved by the search after a skipped turn.
-    null_move_reduction as "null_reduction": 0..=6,
-    /// Internal iterative reduction: from this depth on, a position that the table has no move for loses a turn.
-    iterative_reduction_depth as "unknown_depth": 0..=64,
-    /// Beam search: only this many moves are tried in a position, the best by their evaluation.
-    width: 0..=1000,
-}
-
-impl Parameters {
-    /// See [`Hints::ranking`].
-    pub const URGENT: i32 = 2000;
-}
+impl<R: Rules> Hints<R> for Usual<R> {}

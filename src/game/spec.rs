@@ -8,11 +8,12 @@ use super::{InputError, choose, quoted, refuse, text};
 
 /// Gives the bytes of a file that a user names. The core has no file access of its own, and a caller that must
 /// keep or replay a board file does so here.
-pub(crate) type ReadFile<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, InputError>;
+pub type ReadFile<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, InputError>;
 
 /// A game's name and settings. Names and keys are held in lower case.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Spec {
+pub struct Spec {
+    /// The game's name.
     pub name: String,
     settings: Vec<(String, String)>,
 }
@@ -25,6 +26,7 @@ impl Spec {
         Self { name: name.to_owned(), settings: Vec::new() }
     }
 
+    /// The value of a key.
     pub fn get(&self, key: &str) -> Option<&str> {
         self.settings.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }
@@ -36,7 +38,7 @@ impl Spec {
         self
     }
 
-    pub fn check_keys(&self, known: &[&str]) -> Result<(), InputError> {
+    pub(crate) fn check_keys(&self, known: &[&str]) -> Result<(), InputError> {
         match self.settings.iter().find(|(key, _)| !known.contains(&key.as_str())) {
             None => Ok(()),
             Some((key, _)) if known.is_empty() => refuse!("{} takes no settings, such as {}", self.name, quoted(key)),
@@ -44,6 +46,7 @@ impl Spec {
         }
     }
 
+    /// The value of a key as a number within a range, or else the default.
     pub fn number<T>(&self, key: &str, range: RangeInclusive<T>, default: T) -> Result<T, InputError>
     where
         T: FromStr + PartialOrd + Display,
@@ -55,6 +58,7 @@ impl Spec {
         }
     }
 
+    /// The choice that a key's value names, or else the default.
     pub fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)], default: T) -> Result<T, InputError> {
         self.get(key).map_or(Ok(default), |value| choose(key, value, choices))
     }

@@ -1,16 +1,19 @@
-//! The built-in games, and the form in which the engine and the tools hold any game.
+//! The built-in games. They use nothing that a game in another crate could not.
 
-mod annexation;
-pub(crate) mod baghchal;
-mod position;
-#[cfg(feature = "tools")]
-pub(crate) mod turns;
-mod twistago;
-mod variant;
-mod yinsh;
+use crate::Definition;
 
-pub(crate) use position::{Position, Recorded};
-pub(crate) use variant::{Definition, Fixed, Setup, Variant};
+macro_rules! games {
+    ($($folder:ident: $($definition:ident),+;)*) => {
+        $(pub mod $folder;)*
 
-pub(crate) const BUILT_IN: &[Definition] =
-    &[yinsh::DEFINITION, baghchal::DEFINITION, annexation::ANNEXATION, annexation::FILLER, twistago::DEFINITION];
+        /// The first is the one that an engine starts with.
+        pub const BUILT_IN: &[Definition] = &[$($($folder::$definition),+),*];
+    };
+}
+
+games! {
+    yinsh: YINSH;
+    baghchal: BAGH_CHAL;
+    annexation: ANNEXATION, FILLER;
+    twistago: TWISTAGO;
+}

@@ -6,7 +6,7 @@ use super::{Go, MOST_LINE_BYTES};
 use crate::game::{InputError, choose, quoted, refuse};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Dialect {
+pub enum Dialect {
     #[default]
     Ugi,
     Uci,
@@ -19,7 +19,7 @@ impl Display for Dialect {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Query {
+pub enum Query {
     FirstSeatsTurn,
     GameOver,
     Result,
@@ -40,7 +40,7 @@ const QUERIES: [(&str, Query); 7] = [
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Command {
+pub enum Command {
     Hello(Dialect),
     IsReady,
     SetOption {
@@ -77,7 +77,7 @@ impl Command {
         let Some((name, arguments)) = words.split_first() else { return Ok(None) };
         let name = name.to_ascii_lowercase();
         let alone = |command: Self| match arguments {
-            [] => Ok(command),
+            [] => Ok::<_, InputError>(command),
             [extra, ..] => refuse!("{name} takes no argument, such as {}", quoted(extra)),
         };
         Ok(Some(match name.as_str() {

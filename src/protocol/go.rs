@@ -7,8 +7,7 @@ use crate::game::{InputError, MOST_SEATS, quoted};
 
 /// Times are in milliseconds. Numbers are as given, so they may be zero or negative.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[expect(clippy::struct_field_names, reason = "the protocol calls it movestogo")]
-pub(crate) struct Go {
+pub struct Go {
     pub times: [Option<i64>; MOST_SEATS],
     pub increments: [Option<i64>; MOST_SEATS],
     pub moves_to_go: Option<i64>,

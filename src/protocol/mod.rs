@@ -1,14 +1,16 @@
 //! The text of the protocol, in both directions. It knows no game.
 
+#![expect(missing_docs, reason = "the names are the protocol's own words, which its manual explains")]
+
 mod command;
 mod go;
 mod peer;
 mod reply;
 
-pub(crate) use command::{Command, Dialect, Query};
-pub(crate) use go::Go;
+pub use command::{Command, Dialect, Query};
+pub use go::Go;
 pub(crate) use peer::Peer;
-pub(crate) use reply::{Info, OptionKind, Reply, Score};
+pub use reply::{Info, InfoScore, Proof, Reply};
 
 /// A longer line is refused.
-pub(crate) const MOST_LINE_BYTES: usize = 1 << 20;
+pub const MOST_LINE_BYTES: usize = 1 << 20;

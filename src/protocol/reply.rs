@@ -2,28 +2,76 @@
 
 use std::fmt::{self, Display};
 
+use serde::{Deserialize, Serialize};
+
 use super::Dialect;
+use crate::play::OptionKind;
+use crate::search::Value;
 
 const NO_MOVE: &str = "(none)";
 const ERROR_PREFIX: &str = "error: ";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Score {
+pub enum InfoScore {
     Centipawns(i32),
     /// Moves to the end of the game, negative when losing.
     Mate(i32),
 }
 
+/// The field `exact`: a proven value without its distance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum Proof {
+    Win,
+    Draw,
+    Loss,
+    Margin(i32),
+}
+
+impl TryFrom<String> for Proof {
+    type Error = std::num::ParseIntError;
+
+    fn try_from(word: String) -> Result<Self, Self::Error> {
+        match &*word {
+            "win" => Ok(Self::Win),
+            "draw" => Ok(Self::Draw),
+            "loss" => Ok(Self::Loss),
+            margin => margin.parse().map(Self::Margin),
+        }
+    }
+}
+
+impl From<Proof> for String {
+    fn from(proof: Proof) -> Self {
+        match proof {
+            Proof::Win => "win".to_owned(),
+            Proof::Draw => "draw".to_owned(),
+            Proof::Loss => "loss".to_owned(),
+            Proof::Margin(margin) => format!("{margin:+}"),
+        }
+    }
+}
+
+impl From<Value> for Proof {
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Win(_) => Self::Win,
+            Value::Draw => Self::Draw,
+            Value::Loss(_) => Self::Loss,
+            Value::Margin(margin) => Self::Margin(margin),
+        }
+    }
+}
+
 /// An `info` line of a search. Other engines may leave out any field.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Info {
+pub struct Info {
     pub depth: Option<u64>,
     pub selective_depth: Option<u64>,
     /// The line's place under MultiPV, from 1.
     pub rank: Option<u64>,
-    pub score: Option<Score>,
-    /// `win`, `draw`, `loss` or a signed margin.
-    pub exact: Option<String>,
+    pub score: Option<InfoScore>,
+    pub exact: Option<Proof>,
     pub wdl: Option<[u32; 3]>,
     /// With three or four seats: each seat's expected result per thousand, in seat order.
     pub shares: Option<Vec<u32>>,
@@ -35,15 +83,7 @@ pub(crate) struct Info {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum OptionKind {
-    Check(bool),
-    Spin { default: i64, least: i64, most: i64 },
-    Combo { default: &'static str, choices: Vec<&'static str> },
-    Text(String),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Reply {
+pub enum Reply {
     Name(String),
     Author(String),
     /// An option's name, and all that follows `type`.
@@ -72,7 +112,6 @@ impl Reply {
     }
 
     /// Reads any engine's line. Fields that are unknown or malformed are skipped.
-    #[cfg(any(test, feature = "tools"))]
     pub fn parse(line: &str) -> Self {
         let words: Vec<&str> = line.split_whitespace().collect();
         match &words[..] {
@@ -99,7 +138,6 @@ impl Reply {
 }
 
 impl Info {
-    #[cfg(any(test, feature = "tools"))]
     fn parse(fields: &[&str]) -> Self {
         let mut info = Self::default();
         for start in 0..fields.len() {
@@ -107,9 +145,9 @@ impl Info {
                 ["depth", value, ..] => info.depth = value.parse().ok(),
                 ["seldepth", value, ..] => info.selective_depth = value.parse().ok(),
                 ["multipv", value, ..] => info.rank = value.parse().ok(),
-                ["score", "cp", value, ..] => info.score = value.parse().ok().map(Score::Centipawns),
-                ["score", "mate", value, ..] => info.score = value.parse().ok().map(Score::Mate),
-                ["exact", value, ..] => info.exact = Some(value.to_owned()),
+                ["score", "cp", value, ..] => info.score = value.parse().ok().map(InfoScore::Centipawns),
+                ["score", "mate", value, ..] => info.score = value.parse().ok().map(InfoScore::Mate),
+                ["exact", value, ..] => info.exact = value.to_owned().try_into().ok(),
                 ["wdl", wins, draws, losses, ..] => {
                     info.wdl = (|| Some([wins.parse().ok()?, draws.parse().ok()?, losses.parse().ok()?]))();
                 }
@@ -143,11 +181,11 @@ impl Display for Info {
         field(formatter, "seldepth", self.selective_depth)?;
         field(formatter, "multipv", self.rank)?;
         match self.score {
-            Some(Score::Centipawns(centipawns)) => write!(formatter, " score cp {centipawns}")?,
-            Some(Score::Mate(moves)) => write!(formatter, " score mate {moves}")?,
+            Some(InfoScore::Centipawns(centipawns)) => write!(formatter, " score cp {centipawns}")?,
+            Some(InfoScore::Mate(moves)) => write!(formatter, " score mate {moves}")?,
             None => {}
         }
-        field(formatter, "exact", self.exact.as_ref())?;
+        field(formatter, "exact", self.exact.map(String::from))?;
         field(formatter, "wdl", self.wdl.map(|[wins, draws, losses]| format!("{wins} {draws} {losses}")))?;
         let words = |shares: &Vec<u32>| shares.iter().map(u32::to_string).collect::<Vec<_>>().join(" ");
         field(formatter, "shares", self.shares.as_ref().map(words))?;
@@ -163,8 +201,8 @@ impl Display for OptionKind {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Check(default) => write!(formatter, "check default {default}"),
-            Self::Spin { default, least, most } => write!(formatter, "spin default {default} min {least} max {most}"),
-            Self::Combo { default, choices } => {
+            Self::Spin(default, least, most) => write!(formatter, "spin default {default} min {least} max {most}"),
+            Self::Combo(default, choices) => {
                 write!(formatter, "combo default {default} var {}", choices.join(" var "))
             }
             Self::Text(default) => write!(formatter, "string default {default}"),

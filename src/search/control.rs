@@ -52,7 +52,8 @@ impl Signals {
 }
 
 /// The limits of one search and what it has used of them.
-pub(crate) struct Control<'a> {
+pub struct Control<'a> {
+    /// As the caller gave them, within the level's.
     pub limits: Limits,
     signals: &'a Signals,
     clock: &'a dyn Clock,
@@ -65,7 +66,7 @@ pub(crate) struct Control<'a> {
 
 impl<'a> Control<'a> {
     /// `started` is when the search was asked for, and `expected_moves` how many a game clock must last for.
-    pub fn new(
+    pub(crate) fn new(
         limits: Limits,
         expected_moves: u32,
         signals: &'a Signals,
@@ -78,6 +79,7 @@ impl<'a> Control<'a> {
         Self { limits, signals, clock, started, soft, hard, halted: false.into(), nodes: CachePadded::default() }
     }
 
+    /// The time since the search was asked for.
     pub fn elapsed(&self) -> Duration {
         self.clock.now().saturating_sub(self.started)
     }
@@ -102,6 +104,7 @@ impl<'a> Control<'a> {
         self.is_on_the_clock() && self.soft.is_some_and(|soft| self.elapsed() >= soft.mul_f64(factor))
     }
 
+    /// Whether a limit has been reached, or the caller has stopped the search.
     pub fn must_stop(&self) -> bool {
         self.is_out_of_nodes() || self.is_interrupted(self.elapsed())
     }
@@ -144,7 +147,7 @@ impl<'a> Control<'a> {
 }
 
 /// A thread with stack enough for the deepest search.
-pub(crate) fn helper_thread() -> std::thread::Builder {
+pub fn helper_thread() -> std::thread::Builder {
     std::thread::Builder::new().stack_size(8 << 20)
 }
 
@@ -161,7 +164,7 @@ impl Drop for HaltOnDrop<'_> {
 ///
 /// The cost of a node varies a hundredfold between games, so the number of nodes between looks at the clock adapts.
 /// A node limit is met exactly, whatever that number is.
-pub(crate) struct Meter<'a> {
+pub struct Meter<'a> {
     control: &'a Control<'a>,
     countdown: u64,
     /// What `countdown` started from.
@@ -179,6 +182,7 @@ impl<'a> Meter<'a> {
     /// Against the clock, the interval grows by at most one in this many nodes.
     const WARM_UP: u64 = 256;
 
+    /// One for each thread.
     pub fn new(control: &'a Control<'a>) -> Self {
         let last_look = Duration::ZERO;
         Self { control, countdown: 0, batch: 0, interval: 1, last_look, stopped: false, uninterruptible: false }
@@ -194,6 +198,7 @@ impl<'a> Meter<'a> {
         true
     }
 
+    /// Whether [`Self::tick`] has said so.
     #[inline(always)]
     pub fn is_stopped(&self) -> bool {
         self.stopped

@@ -4,10 +4,14 @@ use std::time::Duration;
 
 /// The first limit reached ends a search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Limits {
+pub struct Limits {
+    /// In turns.
     pub depth: Option<u32>,
+    /// Positions, or for MCTS descents. With one thread, a search within this or a depth repeats exactly.
     pub nodes: Option<u64>,
+    /// The time for this move.
     pub movetime: Option<Duration>,
+    /// The search takes its own share of this.
     pub clock: Option<GameClock>,
     /// Looks for a win within this many moves, every seat's counted, and misses none. It is a limit on depth too.
     pub mate: Option<u32>,
@@ -15,8 +19,10 @@ pub(crate) struct Limits {
 
 /// The clock of the seat to act.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct GameClock {
+pub struct GameClock {
+    /// What it shows.
     pub remaining: Duration,
+    /// Paid after each move.
     pub increment: Duration,
     /// The moves until more time is given, this one included.
     pub moves_to_go: Option<u32>,
@@ -50,12 +56,28 @@ impl GameClock {
 }
 
 impl Limits {
+    /// So many turns ahead.
+    pub fn depth(turns: u32) -> Self {
+        Self { depth: Some(turns), ..Self::default() }
+    }
+
+    /// So many positions.
+    pub fn nodes(count: u64) -> Self {
+        Self { nodes: Some(count), ..Self::default() }
+    }
+
+    /// So much time.
+    pub fn movetime(time: Duration) -> Self {
+        Self { movetime: Some(time), ..Self::default() }
+    }
+
+    /// Whether there is no limit at all.
     pub fn is_endless(&self) -> bool {
         *self == Self::default()
     }
 
     /// These limits, held within a level's.
-    pub fn capped(self, depth: Option<u32>, nodes: Option<u64>) -> Self {
+    pub(crate) fn capped(self, depth: Option<u32>, nodes: Option<u64>) -> Self {
         Self {
             depth: self.depth.into_iter().chain(depth).min(),
             nodes: self.nodes.into_iter().chain(nodes).min(),

@@ -6,11 +6,13 @@
 
 use super::control::Meter;
 use super::path::Path;
-use super::player::{Player, Task};
 use super::report::{Line, Value};
-use super::score::{MOST_DEPTH, MOST_PLIES};
+use super::score::MOST_DEPTH;
+use super::task::Task;
 use crate::eval::{Judge, centipawns, expected_result};
-use crate::game::{Cpu, Game, MOST_SEATS, Move, Outcome, Seat, dispatch};
+use crate::game::{
+    Cpu, Derived, Hints, MOST_PLIES, MOST_SEATS, Move, NO_MOVE, Outcome, Rules, Seat, Shortcuts, dispatch,
+};
 
 pub(crate) type Shares = [i64; MOST_SEATS];
 
@@ -30,14 +32,14 @@ const SOFT_SHARE: f64 = 0.4;
 /// What a search for the best place may spend when only a depth limits it, since that depth was meant for alpha-beta.
 const PLACE_NODES: u64 = 500_000;
 
-pub(super) fn search<G: Player>(task: &Task<G>) -> Vec<Line> {
+pub(super) fn search<G: Rules>(task: &Task<G>) -> Vec<Line> {
     let lines = dispatch!(|cpu| Worker::new(cpu, task, u64::MAX).deepen(1, None));
     lines.unwrap_or_else(|| vec![Line::of(task.moves[0], 0)])
 }
 
 /// Paranoid search finds all moves equally lost once the opponents together can beat each. They do not play together,
 /// though, and there are places to play for, so max^n goes on with what is left of the limits.
-pub(super) fn salvage<G: Player>(task: &Task<G>, paranoid: Vec<Line>) -> Vec<Line> {
+pub(super) fn salvage<G: Rules>(task: &Task<G>, paranoid: Vec<Line>) -> Vec<Line> {
     let lost = paranoid[0].rating == Value::Loss(None).centipawns();
     if !lost || !takes_over_losses(task) || task.moves.len() == 1 {
         return paranoid;
@@ -53,17 +55,17 @@ pub(super) fn salvage<G: Player>(task: &Task<G>, paranoid: Vec<Line>) -> Vec<Lin
 
 /// Whether a paranoid search should hand over as soon as it has found a loss. A game that is played for the margin
 /// always has that left to play for.
-pub(super) fn takes_over_losses<G: Player>(task: &Task<G>) -> bool {
-    task.game.seats() > 2 && !task.game.plays_for_margin() && !task.settings.solving
+pub(super) fn takes_over_losses<G: Rules>(task: &Task<G>) -> bool {
+    task.game.seats() > 2 && !task.game.hints().plays_for_margin() && !task.settings.solving
 }
 
 /// The shares of a finished game. Of two equal wins the sooner is worth more.
-pub(crate) fn final_shares<G: Game>(game: &G, state: &G::State, outcome: Outcome, ply: usize) -> Shares {
+pub(crate) fn final_shares<G: Rules>(game: &G, state: &G::State, outcome: Outcome, ply: usize) -> Shares {
     let mut shares = place_shares(game, state);
     for (seat, share) in shares.iter_mut().enumerate().take(game.seats()) {
         let points = POINT * i64::from(game.margin(state, seat).clamp(WORST_MARGIN, -WORST_MARGIN) - WORST_MARGIN);
         *share += match outcome {
-            Outcome::Win(winner) if winner == seat && game.plays_for_margin() => WIN + points - ply as i64,
+            Outcome::Win(winner) if winner == seat && game.hints().plays_for_margin() => WIN + points - ply as i64,
             Outcome::Win(winner) if winner == seat => WIN - ply as i64,
             Outcome::Win(_) => points,
             Outcome::Draw => WIN / game.seats() as i64 + points,
@@ -74,7 +76,7 @@ pub(crate) fn final_shares<G: Game>(game: &G, state: &G::State, outcome: Outcome
 
 /// The shares of an unfinished game: each seat's expected result, scaled to a common sum.
 #[inline(always)]
-pub(crate) fn guessed_shares<G: Game>(game: &G, state: &G::State, evaluations: [i32; MOST_SEATS]) -> Shares {
+pub(crate) fn guessed_shares<G: Rules>(game: &G, state: &G::State, evaluations: [i32; MOST_SEATS]) -> Shares {
     let (mut shares, mut chances) = (place_shares(game, state), [0.0; MOST_SEATS]);
     for seat in 0..game.seats() {
         chances[seat] = expected_result(evaluations[seat].clamp(-SUREST, SUREST).into());
@@ -87,8 +89,8 @@ pub(crate) fn guessed_shares<G: Game>(game: &G, state: &G::State, evaluations: [
 }
 
 #[inline(always)]
-fn place_shares<G: Game>(game: &G, state: &G::State) -> Shares {
-    let (standings, mut shares) = (game.standings(state), [0; MOST_SEATS]);
+fn place_shares<G: Rules>(game: &G, state: &G::State) -> Shares {
+    let (standings, mut shares) = (game.hints().standings(state), [0; MOST_SEATS]);
     let standings = &standings[..game.seats()];
     for (share, own) in shares.iter_mut().zip(standings) {
         *share = PLACE * standings.iter().filter(|&other| other < own).count() as i64;
@@ -115,7 +117,7 @@ struct RootMove {
     share: i64,
 }
 
-struct Worker<'a, G: Player, C> {
+struct Worker<'a, G: Rules, C> {
     cpu: C,
     task: &'a Task<'a, G>,
     judge: Judge<'a>,
@@ -132,7 +134,7 @@ struct Worker<'a, G: Player, C> {
     deepest_ply: usize,
 }
 
-impl<'a, G: Player, C: Cpu> Worker<'a, G, C> {
+impl<'a, G: Rules, C: Cpu> Worker<'a, G, C> {
     fn new(cpu: C, task: &'a Task<'a, G>, most_nodes: u64) -> Self {
         Self {
             cpu,
@@ -201,10 +203,10 @@ impl<'a, G: Player, C: Cpu> Worker<'a, G, C> {
             move || {
                 self.nodes_left = self.nodes_left.checked_sub(1).filter(|_| self.meter.tick())?;
                 let (game, mut next) = (self.task.game, *state);
-                game.apply(self.cpu, &mut next, action);
+                game.shortcuts().apply_on(self.cpu, &mut next, action);
                 self.lines[ply].clear();
                 self.deepest_ply = self.deepest_ply.max(ply);
-                if let Some(outcome) = game.outcome(&next) {
+                if let Some(outcome) = game.checked_outcome(&next) {
                     Some(final_shares(game, &next, outcome, ply))
                 } else if ply >= MOST_PLIES || self.path.repeats(game, &next, ply) {
                     self.guessed = true;
@@ -235,7 +237,7 @@ impl<'a, G: Player, C: Cpu> Worker<'a, G, C> {
         let (seat, depth) = (game.seat(state), depth - i32::from(game.is_settled(state)));
         self.path.enter(ply, game.key(state));
         let first = self.list_moves(state);
-        let (mut best, mut best_move) = ([0; MOST_SEATS], Move::NONE);
+        let (mut best, mut best_move) = ([0; MOST_SEATS], NO_MOVE);
         for index in first..self.stack.len() {
             let action = self.stack[index].1;
             let shares = self.after(state, action, depth, ply + 1, Assured { seat, share: best[seat] })?;
@@ -258,8 +260,8 @@ impl<'a, G: Player, C: Cpu> Worker<'a, G, C> {
     #[inline(always)]
     fn list_moves(&mut self, state: &G::State) -> usize {
         let (stack, game) = (&mut self.stack, self.task.game);
-        let (first, ranking) = (stack.len(), game.ranking(self.cpu, state));
-        game.moves(self.cpu, state, |action| stack.push((0, action)));
+        let (first, ranking) = (stack.len(), game.hints().ranking(self.cpu, state));
+        game.shortcuts().moves_on(self.cpu, state, |action| stack.push((0, action)));
         for (rank, action) in &mut stack[first..] {
             *rank = -ranking(*action);
         }

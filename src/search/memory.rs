@@ -11,7 +11,7 @@ use crate::game::{InputError, refuse};
 const ALIGNMENT: usize = 2 << 20;
 
 /// One block of words that serves as the table or as a tree, and the small things that go with either.
-pub(crate) struct Memory {
+pub struct Memory {
     allocation: Box<[AtomicU64]>,
     /// Where the aligned words lie in the allocation.
     used: std::ops::Range<usize>,
@@ -31,7 +31,7 @@ enum Contents {
 
 impl Memory {
     /// Takes no time, since the system hands out the pages when they are first touched.
-    pub fn new(mebibytes: usize) -> Result<Self, InputError> {
+    pub(crate) fn new(mebibytes: usize) -> Result<Self, InputError> {
         let bytes = mebibytes.max(1).saturating_mul(1 << 20);
         let Some(allocation) = zeroed_words(bytes.saturating_add(ALIGNMENT) / 8) else {
             refuse!("{mebibytes} MiB of memory cannot be had");

@@ -1,4 +1,5 @@
-//! The searchers, which know no game by name, and what they share.
+//! The searches, which know no game by name. What is public here is what they take and give, and what an [`Oracle`]
+//! works with. [`Searcher`](crate::Searcher) runs them.
 
 mod alphabeta;
 mod control;
@@ -8,18 +9,19 @@ mod mcts;
 mod memory;
 mod path;
 pub(crate) mod perft;
-mod player;
 mod presentation;
 mod reference;
 mod report;
 mod run;
 pub(crate) mod score;
+mod task;
 mod transposition;
 
-pub use control::Clock;
-pub(crate) use control::{Control, Meter, Signals, helper_thread};
-pub(crate) use limits::{GameClock, Limits};
-pub(crate) use memory::Memory;
-pub(crate) use player::{Level, Plan, Player, Request, Searcher, Settings, Task};
-pub(crate) use report::{Event, Line, Report, Value};
+pub(crate) use control::Signals;
+pub use control::{Clock, Control, Meter, helper_thread};
+pub use limits::{GameClock, Limits};
+pub use memory::Memory;
+pub use report::{Event, Line, Report, Score, Value};
 pub(crate) use run::search;
+pub(crate) use task::{Answer, Request};
+pub use task::{Oracle, Settings, Task};

@@ -1,15 +1,16 @@
 //! Hands a task to the game's oracle and to the searcher that was chosen.
 
 use super::memory::Memory;
-use super::player::{Player, Searcher, Task};
 use super::reference::{best_reply, minimax, random};
 use super::report::{Line, Value};
+use super::task::{Answer, Task};
 use super::{alphabeta, maxn, mcts};
+use crate::game::{Algorithm, Rules};
 
 /// Searches an unfinished position. Returns at least one line, the best first.
-pub(crate) fn search<G: Player>(mut task: Task<G>, memory: &mut Memory) -> Vec<Line> {
-    let asks_the_game = task.settings.searcher != Searcher::Random;
-    let Some(answer) = asks_the_game.then(|| task.game.answer(&task, memory)).flatten() else {
+pub(crate) fn search<G: Rules>(mut task: Task<G>, oracle: Answer<G>, memory: &mut Memory) -> Vec<Line> {
+    let asks_the_game = task.settings.algorithm != Algorithm::Random;
+    let Some(answer) = asks_the_game.then(|| oracle(&task, memory)).flatten() else {
         return task.present(&run_searcher(&task, memory));
     };
     if task.control.limits.mate.is_some() && answer[0].value == Some(Value::Win(None)) {
@@ -27,16 +28,16 @@ pub(crate) fn search<G: Player>(mut task: Task<G>, memory: &mut Memory) -> Vec<L
     task.present(&run_searcher(&task, memory))
 }
 
-fn run_searcher<G: Player>(task: &Task<G>, memory: &mut Memory) -> Vec<Line> {
+fn run_searcher<G: Rules>(task: &Task<G>, memory: &mut Memory) -> Vec<Line> {
     // No other searcher is both quick and sure of the distance to a win.
     let seeks_mate = task.control.limits.mate.is_some() && task.settings.wants_the_best();
-    match if seeks_mate { Searcher::AlphaBeta } else { task.settings.searcher } {
-        Searcher::AlphaBeta => maxn::salvage(task, alphabeta::search(task, memory, None)),
-        Searcher::BestReply => maxn::salvage(task, best_reply::search(task, memory)),
-        Searcher::Mcts => mcts::search(task, memory),
-        Searcher::MaxN => maxn::search(task),
-        Searcher::Minimax => minimax::search(task, u32::MAX),
-        Searcher::Greedy => minimax::search(task, 1),
-        Searcher::Random => random::search(task),
+    match if seeks_mate { Algorithm::AlphaBeta } else { task.settings.algorithm } {
+        Algorithm::AlphaBeta => maxn::salvage(task, alphabeta::search(task, memory, None)),
+        Algorithm::BestReply => maxn::salvage(task, best_reply::search(task, memory)),
+        Algorithm::Mcts => mcts::search(task, memory),
+        Algorithm::MaxN => maxn::search(task),
+        Algorithm::Minimax => minimax::search(task, u32::MAX),
+        Algorithm::Greedy => minimax::search(task, 1),
+        Algorithm::Random => random::search(task),
     }
 }

@@ -2,10 +2,8 @@
 
 use super::report::{Line, Value};
 use crate::eval::MOST_CENTIPAWNS;
-use crate::game::{Game, Move, Outcome, Seat};
+use crate::game::{Derived, Hints, MOST_PLIES, Move, Outcome, Rules, Seat};
 
-/// The deepest that a search goes, in moves.
-pub(crate) const MOST_PLIES: usize = 128;
 /// The last depth that a search begins, which leaves room for follow-ups.
 pub(super) const MOST_DEPTH: u32 = MOST_PLIES as u32 - 8;
 pub(crate) const INFINITE: i32 = 32_001;
@@ -17,8 +15,8 @@ const MARGIN_BASE: i32 = 20_000;
 
 /// The score of a finished game for `seat`, `ply` moves from the root.
 #[inline(always)]
-pub(crate) fn finished<G: Game>(game: &G, state: &G::State, outcome: Outcome, seat: Seat, ply: usize) -> i32 {
-    if game.plays_for_margin() {
+pub(crate) fn finished<G: Rules>(game: &G, state: &G::State, outcome: Outcome, seat: Seat, ply: usize) -> i32 {
+    if game.hints().plays_for_margin() {
         let margin = game.margin(state, seat);
         return margin.signum() * MARGIN_BASE + margin;
     }
@@ -53,8 +51,8 @@ pub(crate) fn advanced(score: i32, plies: i32) -> i32 {
 }
 
 /// A line with a root score. `complete` says that the score rests on finished games alone.
-pub(crate) fn line<G: Game>(game: &G, moves: Vec<Move>, score: i32, complete: bool) -> Line {
-    let value = if complete && game.plays_for_margin() {
+pub(crate) fn line<G: Rules>(game: &G, moves: Vec<Move>, score: i32, complete: bool) -> Line {
+    let value = if complete && game.hints().plays_for_margin() {
         Value::Margin(score - score.signum() * MARGIN_BASE)
     } else if is_loss(score) {
         Value::Loss(distance(score))

@@ -4,7 +4,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::game::Move;
+use crate::game::{Move, NO_MOVE};
 
 const BUCKET_WORDS: usize = 8;
 const GENERATIONS: u8 = 64;
@@ -19,7 +19,7 @@ pub(super) enum Bound {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Entry {
-    /// May be [`Move::NONE`], or after a collision of keys any move at all.
+    /// May be [`NO_MOVE`], or after a collision of keys any move at all.
     pub action: Move,
     pub score: i16,
     pub evaluation: i16,
@@ -35,12 +35,12 @@ impl Entry {
     /// Its depth is 0, so it settles no search.
     #[inline(always)]
     pub fn of_evaluation(evaluation: i16) -> Self {
-        Self { action: Move::NONE, score: evaluation, evaluation, depth: 0, bound: Bound::AtLeast, complete: false }
+        Self { action: NO_MOVE, score: evaluation, evaluation, depth: 0, bound: Bound::AtLeast, complete: false }
     }
 
     #[inline(always)]
     fn pack(self, generation: u8) -> u64 {
-        u64::from(self.action.0)
+        u64::from(self.action)
             | u64::from(self.score as u16) << 16
             | u64::from(self.evaluation as u16) << 32
             | u64::from(self.depth.min(Self::MOST_DEPTH)) << 48
@@ -52,7 +52,7 @@ impl Entry {
     #[inline(always)]
     fn unpack(data: u64) -> Self {
         Self {
-            action: Move(data as u16),
+            action: data as u16,
             score: (data >> 16) as i16,
             evaluation: (data >> 32) as i16,
             depth: (data >> 48) as u8 & Self::MOST_DEPTH,
@@ -121,7 +121,7 @@ impl<'a> TranspositionTable<'a> {
                 if age == 0 && old.depth >= entry.depth.saturating_add(KEPT_LEAD) && entry.bound != Bound::Exact {
                     return;
                 }
-                if entry.action == Move::NONE {
+                if entry.action == NO_MOVE {
                     entry.action = old.action;
                 }
                 victim = slot;
@@ -154,7 +154,7 @@ mod tests {
     use super::*;
 
     fn entry(depth: u8) -> Entry {
-        Entry { action: Move(7), score: -31_990, evaluation: -5, depth, bound: Bound::AtLeast, complete: true }
+        Entry { action: 7, score: -31_990, evaluation: -5, depth, bound: Bound::AtLeast, complete: true }
     }
 
     #[test]

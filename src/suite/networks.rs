@@ -1,12 +1,17 @@
 //! What holds for the inputs and the built-in network of every game that has them.
 
 use super::{depth, position, random_game, samples, search, settings, specs};
+use crate::eval::Evaluator;
 use crate::eval::network::Accumulator;
-use crate::eval::{Evaluator, Inputs, Layout};
-use crate::game::Portable;
+use crate::game::{Inputs, Layout, Portable};
 
 fn layouts() -> impl Iterator<Item = (&'static str, &'static Layout)> {
     specs().into_iter().filter_map(|spec| Some((spec, position(spec, "startpos").layout()?)))
+}
+
+fn built_in(spec: &str) -> std::sync::Arc<crate::eval::Network> {
+    let Evaluator::Network(network) = settings(&position(spec, "startpos"), &[]).evaluator else { panic!("{spec}") };
+    network
 }
 
 fn image(layout: &Layout, symmetry: usize, inputs: &Inputs) -> Inputs {
@@ -24,13 +29,13 @@ fn auto_is_the_built_in_network_where_one_fits() {
     assert!(["yinsh", "baghchal", "twistago"].iter().all(|spec| with_networks.contains(spec)));
     for spec in specs() {
         let start = position(spec, "startpos");
-        let name = |options| settings(&*start, options).evaluator.name(start.evaluations());
+        let name = |options| settings(&start, options).evaluator.name(start.evaluations());
         let best = if with_networks.contains(&spec) { "nnue" } else { "tuned" };
         assert_eq!([name(&[]), name(&["Eval=nnue"]), name(&["Eval=tuned"])], [best, best, "tuned"], "{spec}");
         assert!(start.seats() == 2 || best == "tuned");
     }
     for (spec, layout) in layouts() {
-        let network = (layout.built_in)().unwrap();
+        let network = built_in(spec);
         assert!(spec.starts_with(&network.game) && network.check(Some(layout)).is_ok(), "{spec}");
         assert!(network.to_bytes().len() < 1_000_000);
     }
@@ -39,7 +44,7 @@ fn auto_is_the_built_in_network_where_one_fits() {
 #[test]
 fn sums_that_follow_a_game_give_the_scores_of_fresh_ones() {
     for (spec, layout) in layouts() {
-        let network = (layout.built_in)().unwrap();
+        let network = built_in(spec);
         let (mut kept, evaluator) = (Accumulator::new(&network), Evaluator::Network(network.clone()));
         for position in random_game(spec, 1).iter().filter(|one| one.is_settled() && one.outcome().is_none()) {
             let score = kept.evaluate(Portable, &network, layout, &position.inputs());
@@ -73,9 +78,9 @@ fn a_symmetry_takes_every_game_to_another() {
 fn the_built_in_networks_agree_with_a_search_on_who_is_ahead() {
     for (spec, _) in layouts().filter(|(spec, _)| !spec.contains(':')) {
         let (mut agreed, mut clear) = (0, 0);
-        for position in (0..4).flat_map(|seed| samples(spec, seed, 15)).filter(|position| position.is_settled()) {
-            let searched = search(&*position, &settings(&*position, &["Eval=tuned"]), depth(4)).lines[0].centipawns;
-            let judged = position.evaluate(&settings(&*position, &[]).evaluator, position.seat());
+        for position in (0..4).flat_map(|seed| samples(spec, seed, 15)).filter(crate::Position::is_settled) {
+            let searched = search(&position, &settings(&position, &["Eval=tuned"]), depth(4)).lines[0].centipawns;
+            let judged = position.evaluate(&settings(&position, &[]).evaluator, position.seat());
             clear += usize::from(searched.abs() > 200);
             agreed += usize::from(searched.abs() > 200 && searched.signum() == judged.signum());
         }

@@ -7,7 +7,8 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
 use super::{nodes, perft_rows, position, search, settings, specs, try_position};
-use crate::engine::{Engine, Registry};
+use crate::Registry;
+use crate::engine::Engine;
 use crate::eval::WeightsFile;
 use crate::protocol::{Command, Reply};
 
@@ -69,7 +70,7 @@ proptest! {
     fn a_fen_that_is_accepted_can_be_played_from((spec, text) in fen()) {
         if let Ok(read) = try_position(spec, &text) {
             prop_assert_eq!(position(spec, &read.fen()).fen(), read.fen());
-            prop_assert_eq!(search(&*read, &settings(&*read, &[]), nodes(60)).lines.is_empty(), read.outcome().is_some());
+            prop_assert_eq!(search(&read, &settings(&read, &[]), nodes(60)).lines.is_empty(), read.outcome().is_some());
         }
     }
 
@@ -87,7 +88,7 @@ proptest! {
         }
         for action in position.read_word(&word).unwrap_or_default() {
             prop_assert!(position.legal_moves().contains(&action));
-            position.play(action);
+            position.play_unchecked(action);
         }
     }
 
@@ -134,7 +135,7 @@ fn a_weights_file_of_format_1_opens_and_a_cut_off_one_does_not() {
     let file: WeightsFile = WEIGHTS.parse().unwrap();
     let start = position("baghchal", "startpos");
     assert_eq!(file.values(&start.evaluations()[1]), Ok(vec![300.0, -125.0, 0.0]));
-    assert_eq!(file.adjust(start.parameters()).aspiration, 55);
+    assert_eq!(file.adjust(crate::game::Parameters::PLAIN).aspiration, 55);
     for length in 0..WEIGHTS.trim_end().len() {
         assert!(WEIGHTS[..length].parse::<WeightsFile>().is_err(), "cut after {length} bytes");
     }

@@ -55,7 +55,7 @@ pub(crate) fn book(bytes: &[u8]) -> Result<()> {
         }
         Ok(())
     };
-    ["yinsh", "baghchal", "filler", "twistago"].map(read).into_iter().reduce(Result::or).unwrap()
+    registry.definitions().iter().map(|definition| read(definition.name)).reduce(Result::or).unwrap()
 }
 
 pub(crate) fn engine(words: &str) -> Result<()> {

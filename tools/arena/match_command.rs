@@ -14,7 +14,7 @@ use super::schedule::{Schedule, Tournament};
 use super::session::{Patience, Session, Venue};
 use super::summary::Summary;
 use crate::Registry;
-use crate::engine::process::terminal;
+use crate::process::terminal;
 use crate::tools::entrant::Entrant;
 use crate::tools::halt::{Halt, INTERRUPTED};
 use crate::tools::limit::{Limit, parse_timeout};
@@ -33,7 +33,7 @@ const TEST_UNDECIDED: u8 = 4;
 #[derive(clap::Args)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a flag of the command line")]
 pub(crate) struct MatchArguments {
-    /// The game, such as yinsh or twistago:players=4
+    /// The game, with its settings after a colon
     #[arg(long, value_name = "SPEC")]
     game: String,
     /// An engine, as 'name=A cmd=PATH option.Level=easy'. Keys: name, cmd (this project's engine if left out), arg,

@@ -120,7 +120,7 @@ fn spell_opening(start: &Start) -> Option<String> {
     for word in &start.opening.moves {
         let legal = position.legal_moves();
         let place = legal.iter().position(|&action| position.write_move(action) == *word)?;
-        position.play(legal[place]);
+        position.play_unchecked(legal[place]);
         places.push(place.to_string());
     }
     let board = start.rules.spec.get("seed").map(|seed| format!("{seed}:"));
@@ -138,7 +138,7 @@ fn read_opening(registry: &Registry, rules: &Ruleset, word: &str) -> Result<(Str
     for place in places.split_terminator('.') {
         let action = *position.legal_moves().get(place.parse::<usize>()?).context("there is no such move")?;
         opening.moves.push(position.write_move(action));
-        position.play(action);
+        position.play_unchecked(action);
         ensure!(position.outcome().is_none(), "the opening ends the game");
     }
     Ok((spec.to_string(), opening))

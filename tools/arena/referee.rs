@@ -6,8 +6,8 @@ use anyhow::{Result, anyhow};
 
 use super::schedule::Fixture;
 use super::session::{Answer, Failure, Fault, Session, Venue};
+use crate::Position;
 use crate::game::{Outcome, Seat};
-use crate::games::Position;
 use crate::tools::limit::{Clock, Limit};
 use crate::tools::openings::Start;
 use crate::tools::process::excerpt;
@@ -87,7 +87,7 @@ impl<'a> Referee<'a> {
 }
 
 struct GameInPlay {
-    position: Box<dyn Position>,
+    position: Position,
     /// Every move so far, the opening's included.
     words: Vec<String>,
     moves: Vec<MoveRecord>,
@@ -128,7 +128,7 @@ impl GameInPlay {
         let (legal, time) = (self.position.legal_moves().len(), milliseconds(elapsed));
         self.words.push(word.clone());
         self.moves.push(MoveRecord { word, seat: Some(seat + 1), legal: Some(legal), time: Some(time), ..report });
-        self.position.play(action);
+        self.position.play_unchecked(action);
         if let Some(clock) = &mut self.clocks[seat] {
             clock.charge(elapsed);
         }

@@ -1,14 +1,13 @@
 //! The protocol's commands, and the files that EvalFile names.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::games::BOARD;
-use crate::engine::Host;
 use crate::eval::network::{Head, NEURONS, Network, PRODUCTS, Row, SUMS, checksum};
 use crate::game::text;
+use crate::play::Host;
 use crate::protocol::{Command, Reply};
 use crate::{Engine, Registry};
 
@@ -17,7 +16,7 @@ const MOST_NODES: i64 = 60;
 
 /// An engine with a Hash that cannot grow, whose only files are a board and `weights`.
 fn engine(weights: &[u8]) -> Engine {
-    let host = Host { free_memory: || Some(0), ..Host::new(Arc::new(|| Duration::ZERO)) };
+    let host = Host { free_memory: || Some(0), ..Host::new(|| Duration::ZERO) };
     let weights = weights.to_vec();
     let read = move |path: &str| Ok(if path.ends_with("board") { BOARD.to_vec() } else { weights.clone() });
     let mut engine = Engine::with_host(Registry::built_in(), host).with_files(read);
@@ -103,7 +102,7 @@ pub fn networks(bytes: &[u8]) -> Result<()> {
 fn patterned_network(bytes: &[u8]) -> Result<Vec<u8>> {
     let bar = bytes.iter().position(|&byte| byte == b'|').context("no game is named")?;
     let game = str::from_utf8(&bytes[..bar])?.to_owned();
-    let layout = Registry::built_in().open_default(&game)?.start().layout().context("the game has no network")?;
+    let layout = Registry::built_in().open(&game)?.start().layout().context("the game has no network")?;
     let weights = vec![Row([[0; 2]; NEURONS]); (PRODUCTS + layout.counts).div_ceil(2)];
     let head = Head { weights, biases: [0; NEURONS], output_weights: [0; NEURONS], output_bias: 0 };
     let (rows, heads) = (vec![Row([0; SUMS]); 64 * layout.words], vec![head; layout.heads]);

@@ -3,8 +3,6 @@
 //! Each gives bytes to a reader and uses what was read. It returns an error if they are refused, and panics at a
 //! fault. `cargo test` replays the inputs of `tests/data/inputs.tsv` through the same functions.
 
-#![allow(clippy::missing_errors_doc, clippy::missing_panics_doc, reason = "they are the same for all, as said above")]
-
 mod engine;
 mod games;
 mod records;

@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use crate::Registry;
 use crate::game::text;
 use crate::tools::gui::saved;
-use crate::tools::import::{Game, Reader, write_native};
+use crate::tools::import::{Reader, ReplayedGame, write_native};
 use crate::tools::records::{GameRecord, Ruleset};
 use crate::tools::{arena, check};
 
@@ -85,8 +85,8 @@ fn read_games(text: &str, likely: Option<Ruleset>) -> Result<()> {
 }
 
 /// Whatever is written from a game must give the same moves again.
-fn convert(game: Game, registry: &Registry) -> Result<()> {
-    let read_back = |record: &GameRecord| Game::of_record(registry, GameRecord::from_json(&record.to_line())?);
+fn convert(game: ReplayedGame, registry: &Registry) -> Result<()> {
+    let read_back = |record: &GameRecord| ReplayedGame::of_record(registry, GameRecord::from_json(&record.to_line())?);
     let moves = game.moves.clone();
     assert_eq!(read_back(&game.record).unwrap().moves, moves);
     assert_eq!(game.positions().unwrap().len(), moves.len() + 1);

@@ -96,12 +96,16 @@ pub fn shards(bytes: &[u8]) -> Result<()> {
 /// A file of Bagh-Chal's tables.
 #[cfg(feature = "tables")]
 pub fn tables(bytes: &[u8]) -> Result<()> {
-    use crate::games::baghchal::tables::Folder;
+    use crate::play::{TableAction, TableWork};
 
     let folder = folder_with("baghchal.tables", &with_table_sums(bytes).unwrap_or_else(|| bytes.to_vec()));
-    let tables = Folder(folder.path().to_owned());
-    assert!(!tables.counts()?.to_string().is_empty());
-    Ok(tables.verify(12, 1, &|_, _| ()).map(drop)?)
+    for tables in Registry::built_in().definitions().iter().filter_map(|game| game.tables) {
+        for action in [TableAction::Stats, TableAction::Verify] {
+            let work = TableWork { action, folder: folder.path(), threads: 1, free_bytes: None, progress: &|_, _| () };
+            assert!(!(tables.tend)(&work)?.is_empty());
+        }
+    }
+    Ok(())
 }
 
 #[cfg(feature = "tables")]

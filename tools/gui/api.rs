@@ -14,16 +14,16 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::engines::Engines;
-use super::frame::{Frame, picture};
+use super::frame::Frame;
 use super::server::MOST_BODY_BYTES;
 use super::{saved, sheet};
 use crate::Registry;
 use crate::game::scene::Draft;
 use crate::game::{MOST_SEATS, Spec, choose, text};
 use crate::protocol::Go;
-use crate::tools::import::{Game, Reader};
+use crate::tools::import::{Reader, ReplayedGame};
 use crate::tools::records::{GameRecord, Ruleset, play_and_spell};
-use crate::tools::review::{Analysis, Budget, Launch, Listener, Question, Rating, review};
+use crate::tools::review::{Budget, Findings, Launch, Listener, Question, Rating, review};
 
 const LEVELS: [&str; 5] = ["random", "easy", "medium", "hard", "max"];
 const MOST_LINES: usize = 8;
@@ -81,7 +81,7 @@ impl Listener for Page<'_> {
         self.began.set(Instant::now());
     }
 
-    fn hear(&self, analysis: &Analysis) {
+    fn hear(&self, analysis: &Findings) {
         if self.wants_lines {
             let _ = self.sender.send(json!({ "news": analysis }));
         }
@@ -109,7 +109,7 @@ impl Api {
             "decode" => Ok(text::decode(file).into()),
             "stage" => {
                 let position = self.game(&request)?.positions()?.pop().context("a game has a start")?;
-                let picture = picture(&*position);
+                let picture = position.picture();
                 Ok(json!({"stage": picture.stage(), "draft": picture.draft()}))
             }
             "frame" => self.frame(&request),
@@ -118,7 +118,7 @@ impl Api {
             "open" => self.open(&text::decode(file), self.rules(&request).ok()),
             "write" => {
                 let record = request.record.context("the request lacks its record")?;
-                Ok(sheet::write(Game::of_record(&self.registry, record)?)?.into())
+                Ok(sheet::write(ReplayedGame::of_record(&self.registry, record)?)?.into())
             }
             "search" => self.search(&request, sender),
             "review" => self.review(&request, sender),
@@ -129,7 +129,7 @@ impl Api {
     fn welcome(&self, request: &Request) -> Result<Value> {
         let mut games = Vec::new();
         for game in self.registry.definitions() {
-            let stage = picture(&*self.registry.open_default(game.name)?.start()).stage();
+            let stage = self.registry.open(game.name)?.start().picture().stage();
             let seeded = game.keys.contains(&"seed");
             games.push(json!({"name": game.name, "title": stage.title, "settings": stage.settings, "seeded": seeded}));
         }
@@ -149,23 +149,23 @@ impl Api {
         Ok(rules)
     }
 
-    fn game(&self, request: &Request) -> Result<Game> {
+    fn game(&self, request: &Request) -> Result<ReplayedGame> {
         let rules = self.rules(request)?;
         let (start, fen) = rules.set_up(request.fen.as_deref())?;
-        let moves = play_and_spell(&mut *start.clone(), &request.moves)?;
-        Ok(Game { record: GameRecord::default(), rules, start, fen, moves })
+        let moves = play_and_spell(&mut start.clone(), &request.moves)?;
+        Ok(ReplayedGame { record: GameRecord::default(), rules, start, fen, moves })
     }
 
     fn frame(&self, request: &Request) -> Result<Value> {
-        let Game { start: mut position, mut moves, .. } = self.game(request)?;
+        let ReplayedGame { start: mut position, mut moves, .. } = self.game(request)?;
         let last = moves.pop();
         position.play_words(&moves)?;
-        Ok(serde_json::to_value(Frame::new(&*position, last.as_ref())?)?)
+        Ok(serde_json::to_value(Frame::new(&position, last.as_ref())?)?)
     }
 
     fn draft(&self, request: &Request) -> Result<Value> {
         let (game, draft) = (self.game(request)?, request.draft.as_ref().context("the request lacks its draft")?);
-        let fen = picture(&*game.start).write_draft(draft);
+        let fen = game.start.picture().write_draft(draft);
         let fault = match game.rules.variant.read_fen(&fen) {
             Ok(position) => position.ending().map(|reason| format!("the game is over here: {reason}")),
             Err(error) => Some(error.to_string()),
@@ -175,7 +175,7 @@ impl Api {
 
     fn open(&self, text: &str, likely: Option<Ruleset>) -> Result<Value> {
         let reader = Reader { registry: &self.registry, required: None, likely };
-        let entry = |game: Result<Game>| match game.and_then(saved::prepare) {
+        let entry = |game: Result<ReplayedGame>| match game.and_then(saved::prepare) {
             Ok(record) => json!({ "record": record }),
             Err(error) => json!({ "error": format!("{error:#}") }),
         };

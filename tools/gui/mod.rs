@@ -20,7 +20,6 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use parking_lot::Mutex;
 
-pub(super) use frame::picture;
 pub(super) use report::Report;
 
 use self::secret::Secret;

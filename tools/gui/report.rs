@@ -11,10 +11,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 
-use super::frame::{Frame, picture};
+use super::frame::Frame;
 use super::page;
 use crate::files::FileKind;
-use crate::tools::import::Game;
+use crate::tools::import::ReplayedGame;
 use crate::tools::review::Judgement;
 use changes::FrameChanges;
 
@@ -43,7 +43,12 @@ impl Report {
     }
 
     /// `text` is the review for a reader without scripts.
-    pub fn add<'a>(&mut self, game: &Game, judgements: impl Iterator<Item = &'a Judgement>, text: &str) -> Result<()> {
+    pub fn add<'a>(
+        &mut self,
+        game: &ReplayedGame,
+        judgements: impl Iterator<Item = &'a Judgement>,
+        text: &str,
+    ) -> Result<()> {
         // With no `<`, no name from a record can end the element that holds the data.
         let data = self.data(game, judgements)?.to_string().replace('<', "\\u003c");
         let text = escape(text);
@@ -58,19 +63,19 @@ impl Report {
         written.with_context(|| format!("cannot write {}", self.path.display()))
     }
 
-    fn data<'a>(&mut self, game: &Game, judgements: impl Iterator<Item = &'a Judgement>) -> Result<Value> {
-        let (mut position, mut frame) = (game.start.clone(), Frame::new(&*game.start, None)?);
+    fn data<'a>(&mut self, game: &ReplayedGame, judgements: impl Iterator<Item = &'a Judgement>) -> Result<Value> {
+        let (mut position, mut frame) = (game.start.clone(), Frame::new(&game.start, None)?);
         let (mut moves, mut frames, mut betters) = (Vec::new(), vec![FrameChanges::new(None, &frame)], Vec::new());
         for (word, judgement) in game.moves.iter().zip(judgements) {
-            let better = judgement.fault.map(|_| Frame::new(&*position, judgement.best.first())).transpose()?;
+            let better = judgement.fault.map(|_| Frame::new(&position, judgement.best.first())).transpose()?;
             betters.push(better.map(|better| FrameChanges::new(Some(&frame), &better)));
-            let next = Frame::new(&*position, Some(word))?;
+            let next = Frame::new(&position, Some(word))?;
             frames.push(FrameChanges::new(Some(&frame), &next));
             moves.push(json!({"move": word, "seat": position.seat() + 1, "review": judgement}));
             position.play_words(&[word])?;
             frame = next;
         }
-        let mut stage: Map<String, Value> = serde_json::from_value(json!(picture(&*game.start).stage()))?;
+        let mut stage: Map<String, Value> = serde_json::from_value(json!(game.start.picture().stage()))?;
         stage.retain(|key, value| self.stage.insert(key.clone(), value.clone()).as_ref() != Some(value));
         let record = &game.record;
         let record = json!({"spec": record.spec, "players": record.players, "moves": moves, "ending": record.ending});

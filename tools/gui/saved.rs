@@ -5,11 +5,11 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::Position;
 use crate::game::quoted;
-use crate::games::Position;
-use crate::tools::import::Game;
+use crate::tools::import::ReplayedGame;
 use crate::tools::records::{GameRecord, MoveRecord};
-use crate::tools::review::{Analysis, Judgement};
+use crate::tools::review::{Findings, Judgement};
 
 const MOST_BRANCHES: usize = 5000;
 
@@ -32,10 +32,10 @@ struct Departure {
     reason: String,
 }
 
-pub(crate) fn prepare(game: Game) -> Result<GameRecord> {
-    let Game { mut record, rules, start, fen, moves: words } = game;
+pub(crate) fn prepare(game: ReplayedGame) -> Result<GameRecord> {
+    let ReplayedGame { mut record, rules, start, fen, moves: words } = game;
     let opening = record.opening.moves.drain(..).map(|word| MoveRecord { word, ..MoveRecord::default() });
-    record.moves = spell(&mut *start.clone(), opening.chain(record.moves))?;
+    record.moves = spell(&mut start.clone(), opening.chain(record.moves))?;
     (record.spec, record.opening.fen) = (rules.spec.to_string(), fen);
     record.opening.unknown = checked(record.opening.unknown);
     record.unknown = checked(record.unknown);
@@ -48,7 +48,7 @@ pub(crate) fn prepare(game: Game) -> Result<GameRecord> {
         let mut line = shared.with_context(|| format!("branch {number} starts from no move of the game"))?.to_vec();
         let mut position = start.clone();
         position.play_words(&line)?;
-        branch.moves = spell(&mut *position, branch.moves.drain(..)).with_context(|| format!("branch {number}"))?;
+        branch.moves = spell(&mut position, branch.moves.drain(..)).with_context(|| format!("branch {number}"))?;
         line.extend(branch.moves.iter().map(|played| played.word.clone()));
         lines.push(line);
     }
@@ -57,7 +57,7 @@ pub(crate) fn prepare(game: Game) -> Result<GameRecord> {
 }
 
 /// Where a word stands for several moves, what is known about it goes to the last.
-fn spell(position: &mut dyn Position, moves: impl Iterator<Item = MoveRecord>) -> Result<Vec<MoveRecord>> {
+fn spell(position: &mut Position, moves: impl Iterator<Item = MoveRecord>) -> Result<Vec<MoveRecord>> {
     let mut spelled = Vec::new();
     for (number, mut played) in (1..).zip(moves) {
         let actions =
@@ -66,7 +66,7 @@ fn spell(position: &mut dyn Position, moves: impl Iterator<Item = MoveRecord>) -
             let known = if left == 0 { std::mem::take(&mut played) } else { MoveRecord::default() };
             let (word, seat) = (position.write_move(action), Some(position.seat() + 1));
             spelled.push(MoveRecord { word, seat, unknown: checked(known.unknown), ..known });
-            position.play(action);
+            position.play_unchecked(action);
         }
     }
     Ok(spelled)
@@ -78,7 +78,7 @@ fn checked(mut keys: Map<String, Value>) -> Map<String, Value> {
         let read = keys.remove(key).and_then(|value| serde_json::from_value::<T>(value).ok());
         keys.extend(read.and_then(|value| Some((key.to_owned(), serde_json::to_value(value).ok()?))));
     }
-    check::<Analysis>(&mut keys, "analysis");
+    check::<Findings>(&mut keys, "analysis");
     check::<Judgement>(&mut keys, "review");
     check::<Vec<Departure>>(&mut keys, "departures");
     check::<usize>(&mut keys, "main");

@@ -4,11 +4,11 @@ use std::fmt::Write;
 
 use anyhow::Result;
 
-use crate::tools::import::{Game, write_native};
+use crate::tools::import::{ReplayedGame, write_native};
 use crate::tools::records::Ending;
 
 /// The moves are in the game's own notation where it has one.
-pub(super) fn write(mut game: Game) -> Result<String> {
+pub(super) fn write(mut game: ReplayedGame) -> Result<String> {
     // A game that the rules have ended needs no result.
     let is_over = game.positions()?.last().is_some_and(|last| last.outcome().is_some());
     let (ending, mut text) = (game.record.ending.take().filter(|_| !is_over), String::new());

@@ -8,9 +8,9 @@ use super::items::{Gap, Item, ItemKind, Wording};
 use super::numbering::Number;
 use super::replay::Replay;
 use super::scanner::Scanner;
+use crate::Position;
 use crate::game::records::Verdict;
 use crate::game::{InputError, quoted, refuse};
-use crate::games::Position;
 use crate::tools::records::Ruleset;
 
 /// Far more than any game has, and few enough to keep in memory.
@@ -182,16 +182,16 @@ impl Attempt {
     /// Takes one of a position for each move.
     fn step(&mut self, fen: &str, word: Option<&str>, gap: Gap) -> Result<bool, InputError> {
         let variant = self.replay.rules.variant.clone();
-        let (here, before) = (variant.read_fen(fen)?, &*self.replay.position);
+        let (here, before) = (variant.read_fen(fen)?, &self.replay.position);
         if here.key() == before.key() {
             return Ok(true);
         }
-        if let Some(word) = way(before, &*here, word) {
+        if let Some(word) = way(before, &here, word) {
             self.has_moves = true;
             return self.replay.play(&word, None, None).map(|()| true);
         }
         let start = variant.start();
-        let opens = start.key() == here.key() || (word.is_some() && way(&*start, &*here, word).is_some());
+        let opens = start.key() == here.key() || (word.is_some() && way(&start, &here, word).is_some());
         match word {
             _ if opens || before.outcome().is_some() || gap == Gap::Heading => Ok(false),
             None if !self.has_moves || gap > Gap::Remark => Ok(false),
@@ -205,7 +205,7 @@ impl Attempt {
 }
 
 /// The move from one position to the other, which must be `word` if there is one.
-pub(super) fn way(from: &dyn Position, to: &dyn Position, word: Option<&str>) -> Option<String> {
+pub(super) fn way(from: &Position, to: &Position, word: Option<&str>) -> Option<String> {
     let moves = word.map_or_else(|| Some(from.legal_moves()), |word| from.read_word(word).ok())?;
     moves.into_iter().find(|&action| from.after(action).key() == to.key()).map(|action| from.write_move(action))
 }

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::native::export;
-use super::{Game, Reader};
+use super::{Reader, ReplayedGame};
 use crate::Registry;
 use crate::protocol::Command;
 use crate::tools::warn;
@@ -52,7 +52,7 @@ impl ConvertArguments {
         Ok(ExitCode::SUCCESS)
     }
 
-    fn convert(&self, game: Game, number: usize) -> Result<String> {
+    fn convert(&self, game: ReplayedGame, number: usize) -> Result<String> {
         Ok(match self.to {
             Target::Moves => game.moves.join(" ") + "\n",
             Target::Position => {

@@ -1,8 +1,8 @@
 //! Holds all that a text says of a game's result against itself and against the rules.
 
+use crate::Position;
 use crate::game::records::Verdict;
 use crate::game::{InputError, Outcome, quoted, refuse};
-use crate::games::Position;
 use crate::tools::records::Ending;
 
 fn describe(outcome: Outcome) -> String {
@@ -13,7 +13,7 @@ fn describe(outcome: Outcome) -> String {
 }
 
 /// Each verdict has its line.
-pub(super) fn ending(position: &dyn Position, verdicts: &[(usize, Verdict)]) -> Result<Option<Ending>, InputError> {
+pub(super) fn ending(position: &Position, verdicts: &[(usize, Verdict)]) -> Result<Option<Ending>, InputError> {
     let seats = position.seats();
     let mut known = position.outcome().map(|outcome| (outcome, "the moves end in".to_owned()));
     let (mut loser, mut forfeit, mut unclear) = (None, None, None);

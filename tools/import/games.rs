@@ -9,7 +9,7 @@ use super::attempt::{Attempt, Window, way};
 use super::heading::{Heading, NAME_THE_GAME, usual_rules};
 use super::items::{Detail, Gap, Item, ItemKind, Wording};
 use super::numbering::Number;
-use super::replay::{Game, Replay};
+use super::replay::{Replay, ReplayedGame};
 use super::scanner::{LONGEST_TITLE, Scanner};
 use crate::game::records::Transcript;
 use crate::game::{MOST_SEATS, Spec, quoted};
@@ -29,9 +29,9 @@ pub(super) struct Games<'a> {
 }
 
 impl Iterator for Games<'_> {
-    type Item = Result<Game>;
+    type Item = Result<ReplayedGame>;
 
-    fn next(&mut self) -> Option<Result<Game>> {
+    fn next(&mut self) -> Option<Result<ReplayedGame>> {
         self.read_game().transpose()
     }
 }
@@ -53,7 +53,7 @@ impl<'a> Games<'a> {
         }
     }
 
-    fn read_game(&mut self) -> Result<Option<Game>> {
+    fn read_game(&mut self) -> Result<Option<ReplayedGame>> {
         let heading = self.read_heading().inspect_err(|_| self.skip_game(0))?;
         let has_moves = match self.window.get(0) {
             None if heading.line.is_none() => return Ok(None),
@@ -116,9 +116,9 @@ impl<'a> Games<'a> {
                     break;
                 }
                 ItemKind::Step(game, fen, word) if heading.fen.is_none() => {
-                    let variant = self.reader.registry.open_default(game)?;
+                    let variant = self.reader.registry.open(game)?;
                     let here = variant.read_fen(fen).with_context(|| format!("line {}", item.line))?;
-                    let opens = word.is_some() && way(&*variant.start(), &*here, word.as_deref()).is_some();
+                    let opens = word.is_some() && way(&variant.start(), &here, word.as_deref()).is_some();
                     heading.spec = Some((item.line, Spec::named(game)));
                     if opens {
                         break;
@@ -154,7 +154,7 @@ impl<'a> Games<'a> {
     }
 
     /// A game in its own format, which starts on `line`.
-    fn replay(&mut self, line: usize, mut transcript: Transcript) -> Result<Game> {
+    fn replay(&mut self, line: usize, mut transcript: Transcript) -> Result<ReplayedGame> {
         let open = || {
             Replay::new(
                 &Ruleset::with_files(self.reader.registry, transcript.spec.parse()?, BTreeMap::new())?,
@@ -178,7 +178,7 @@ impl<'a> Games<'a> {
     }
 
     /// A position, or a game that was decided without a move.
-    fn without_moves(&mut self, heading: &Heading) -> Result<Game> {
+    fn without_moves(&mut self, heading: &Heading) -> Result<ReplayedGame> {
         let line = heading.line.unwrap_or(1);
         let has_players = heading.names.iter().any(|name| !name.is_empty());
         let is_game = heading.fen.is_some() || (has_players && (heading.has_result || self.window.get(0).is_some()));
@@ -209,7 +209,7 @@ impl<'a> Games<'a> {
         named.or_else(|| candidates.into_iter().position(|rules| Some(&rules.spec.name) == self.likely.as_ref()))
     }
 
-    fn read_moves(&mut self, mut heading: Heading) -> Result<Game> {
+    fn read_moves(&mut self, mut heading: Heading) -> Result<ReplayedGame> {
         let (attempt, is_cut) = self.choose(&heading)?;
         self.window.drop_before(attempt.end);
         self.likely = Some(attempt.replay.rules.spec.name.clone());

@@ -22,7 +22,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 pub(crate) use convert::ConvertArguments;
 pub(crate) use native::write_native;
-pub(crate) use replay::Game;
+pub(crate) use replay::ReplayedGame;
 
 use super::records::{GameRecord, Ruleset, jsonl, read_text};
 use super::warn;
@@ -58,7 +58,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The games of a text in their order, one at a time. A fault in one need not cost the others.
-    pub fn games(&'a self, text: &'a str) -> Result<impl Iterator<Item = Result<Game>> + 'a> {
+    pub fn games(&'a self, text: &'a str) -> Result<impl Iterator<Item = Result<ReplayedGame>> + 'a> {
         let start = start_of_records(text).unwrap_or(text.len());
         check_text(&text[..start], start as u64)?;
         let mut games = games::Games::new(&text[..start], self).chain(self.records(text, start)).peekable();
@@ -67,13 +67,13 @@ impl<'a> Reader<'a> {
     }
 
     /// A FEN that nothing but its own game can tell from a title.
-    fn bare_position(&self, text: &str) -> Option<Game> {
+    fn bare_position(&self, text: &str) -> Option<ReplayedGame> {
         let rules = self.required.as_ref().or(self.likely.as_ref()).filter(|_| !text.trim().is_empty())?;
         replay::Replay::new(rules, Some(text)).ok()?.finish(&[], &[]).ok()
     }
 
     /// Visits each game of a file, a match's folder or standard input, and stops at the first fault.
-    pub fn each_game(&self, path: &Path, mut visit: impl FnMut(Game) -> Result<()>) -> Result<()> {
+    pub fn each_game(&self, path: &Path, mut visit: impl FnMut(ReplayedGame) -> Result<()>) -> Result<()> {
         let text = read_file(path)?;
         let (name, mut count) = (path.display(), 0);
         for game in self.games(&text).with_context(|| format!("cannot read {name}"))? {
@@ -89,18 +89,18 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn records(&'a self, text: &'a str, start: usize) -> impl Iterator<Item = Result<Game>> + 'a {
+    fn records(&'a self, text: &'a str, start: usize) -> impl Iterator<Item = Result<ReplayedGame>> + 'a {
         let lines_above = text[..start].matches('\n').count();
         // Text that was copied from a chat or a page may end in a code fence.
         jsonl::split(text[start..].trim_end().trim_end_matches('`')).map(move |(line, json)| {
             let line = line + lines_above;
             ensure!(!json.as_ref().is_err_and(serde_json::Error::is_eof), CutShort(line));
             let record = json.context("this is no game record").and_then(GameRecord::from_json);
-            record.and_then(|record| Game::of_record(self.registry, record)).with_context(|| format!("line {line}"))
+            record.and_then(|record| ReplayedGame::of_record(self.registry, record)).with_context(|| format!("line {line}"))
         })
     }
 
-    fn check(&self, game: Game) -> Result<Game> {
+    fn check(&self, game: ReplayedGame) -> Result<ReplayedGame> {
         if let Some(required) = &self.required {
             let is_same = required.variant.start().game_name() == game.start.game_name();
             ensure!(is_same, "the game is {}, not {}", quoted(&game.record.spec), required.spec);

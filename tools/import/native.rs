@@ -2,17 +2,17 @@
 
 use anyhow::{Context, Result};
 
-use super::Game;
+use super::ReplayedGame;
 use crate::game::Outcome;
 use crate::game::records::{Export, Transcript, Verdict, WrittenMove};
 
 /// One line, with its end. Headers stand above it only where the moves alone would mean another game.
-pub(crate) fn write_native(game: &Game) -> Result<String> {
+pub(crate) fn write_native(game: &ReplayedGame) -> Result<String> {
     export(game).map(|export| export.text)
 }
 
 /// The same text, which has any dispute as a comment, and the dispute alone.
-pub(super) fn export(game: &Game) -> Result<Export> {
+pub(super) fn export(game: &ReplayedGame) -> Result<Export> {
     let spec = &game.rules.spec;
     let lack = || format!("{} has no notation of its own; use --to moves or jsonl", spec.name);
     let write = game.rules.formats.write.with_context(lack)?;

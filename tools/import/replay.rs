@@ -4,33 +4,32 @@ use anyhow::Result;
 
 use super::ending::ending;
 use super::numbering::{Number, Numbering};
-use crate::Registry;
 use crate::game::records::{RecordFormats, Verdict};
 use crate::game::{InputError, Move, Seat, quoted, refuse};
-use crate::games::Position;
 use crate::tools::records::{GameRecord, MoveRecord, Participant, Ruleset, play_and_spell};
+use crate::{Position, Registry};
 
 /// A record whose every move is legal.
-pub(crate) struct Game {
+pub(crate) struct ReplayedGame {
     pub record: GameRecord,
     pub rules: Ruleset,
-    pub start: Box<dyn Position>,
+    pub start: Position,
     /// The start as the engine writes it, unless it is the spec's own.
     pub fen: Option<String>,
     /// In the protocol's spelling, the opening's included.
     pub moves: Vec<String>,
 }
 
-impl Game {
+impl ReplayedGame {
     pub fn of_record(registry: &Registry, record: GameRecord) -> Result<Self> {
         let rules = Ruleset::of_record(registry, &record)?;
         let (start, fen) = rules.set_up(record.opening.fen.as_deref())?;
-        let moves = play_and_spell(&mut *start.clone(), &record.all_moves())?;
+        let moves = play_and_spell(&mut start.clone(), &record.all_moves())?;
         Ok(Self { record, rules, start, fen, moves })
     }
 
     /// The position before each move, and then the last.
-    pub fn positions(&self) -> Result<Vec<Box<dyn Position>>, InputError> {
+    pub fn positions(&self) -> Result<Vec<Position>, InputError> {
         let (mut position, mut positions) = (self.start.clone(), vec![self.start.clone()]);
         for word in &self.moves {
             position.play_words(&[word])?;
@@ -42,9 +41,9 @@ impl Game {
 
 pub(super) struct Replay {
     pub rules: Ruleset,
-    start: Box<dyn Position>,
+    start: Position,
     pub fen: Option<String>,
-    pub position: Box<dyn Position>,
+    pub position: Position,
     pub numbering: Numbering,
     /// In the protocol's spelling.
     pub moves: Vec<(String, Seat)>,
@@ -77,7 +76,7 @@ impl Replay {
         }
         self.check_number(number)?;
         let place = || format!("move {}, {}", self.last_number.unwrap_or(self.numbering.words + 1), quoted(word));
-        let moves = moves.map_err(|error| self.explain(error).within(place()))?;
+        let moves = moves.map_err(|error| self.explain(error.into()).within(place()))?;
         if let Some(seat) = seat.filter(|&seat| seat != self.position.seat()) {
             refuse!("{}: it is given to seat {}, but seat {} is to act", place(), seat + 1, self.position.seat() + 1);
         }
@@ -91,7 +90,7 @@ impl Replay {
     fn apply(&mut self, action: Move, is_written: bool) {
         let seat = self.position.seat();
         self.moves.push((self.position.write_move(action), seat));
-        self.position.play(action);
+        self.position.play_unchecked(action);
         self.numbering.count(seat, self.position.seat(), is_written);
     }
 
@@ -113,7 +112,7 @@ impl Replay {
     }
 
     /// `names` go by seat, and may be empty. Each verdict has its line.
-    pub fn finish(self, names: &[String], verdicts: &[(usize, Verdict)]) -> Result<Game, InputError> {
+    pub fn finish(self, names: &[String], verdicts: &[(usize, Verdict)]) -> Result<ReplayedGame, InputError> {
         let Self { rules, start, fen, position, moves, .. } = self;
         let (spec, files) = (rules.spec.to_string(), rules.files.clone());
         let mut record = GameRecord { version: GameRecord::VERSION, spec, files, ..GameRecord::default() };
@@ -129,7 +128,7 @@ impl Replay {
             ..MoveRecord::default()
         };
         record.moves = moves.iter().map(played).collect();
-        record.ending = ending(&*position, verdicts)?;
-        Ok(Game { record, rules, start, fen, moves: moves.into_iter().map(|(word, _)| word).collect() })
+        record.ending = ending(&position, verdicts)?;
+        Ok(ReplayedGame { record, rules, start, fen, moves: moves.into_iter().map(|(word, _)| word).collect() })
     }
 }

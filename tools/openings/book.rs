@@ -45,7 +45,7 @@ fn opening(words: &[&str], rules: &Ruleset) -> Result<Opening> {
         bail!("this is no opening");
     };
     let (mut position, fen) = rules.set_up(fen.as_deref())?;
-    let moves = play_and_spell(&mut *position, &moves)?;
+    let moves = play_and_spell(&mut position, &moves)?;
     if let Some(ending) = position.ending() {
         bail!("the game is already over ({ending})");
     }

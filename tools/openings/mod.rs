@@ -8,10 +8,9 @@ use std::sync::Arc;
 use ahash::{AHashMap, AHashSet};
 use anyhow::{Context, Result};
 
-use crate::Registry;
 use crate::game::{Random, mix};
-use crate::games::Position;
 use crate::tools::records::{Opening, Ruleset};
+use crate::{Position, Registry};
 use screen::Screen;
 
 /// Candidates that are judged before the most even of them will do.
@@ -52,7 +51,7 @@ pub(crate) struct Start {
     pub rules: Ruleset,
     pub opening: Opening,
     /// After the opening.
-    pub position: Box<dyn Position>,
+    pub position: Position,
     /// For the engines' own random choices.
     pub seed: u64,
 }
@@ -76,7 +75,7 @@ pub(crate) struct Openings<'a> {
 
 impl<'a> Openings<'a> {
     pub fn new(registry: &'a Registry, rules: &'a Ruleset, source: &'a Source, seed: u64) -> Result<Self> {
-        let screen = Screen::new(rules)?;
+        let screen = Screen::new()?;
         let (recorded, used) = (AHashMap::new(), AHashSet::new());
         Ok(Self {
             registry,
@@ -138,7 +137,7 @@ impl<'a> Openings<'a> {
                 repeated = Some(start);
                 continue;
             }
-            let tilt = self.screen.tilt(&*start.position);
+            let tilt = self.screen.tilt(&start.position)?;
             if best.as_ref().is_none_or(|&(least, _)| tilt < least) {
                 best = Some((tilt, start));
             }
@@ -178,7 +177,7 @@ pub(crate) fn random_start(
         let legal = position.legal_moves();
         let action = legal[random.below(legal.len())];
         opening.moves.push(position.write_move(action));
-        position.play(action);
+        position.play_unchecked(action);
     }
     Ok(None)
 }

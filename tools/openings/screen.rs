@@ -4,47 +4,29 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::engine::Options;
-use crate::games::Position;
-use crate::search::{Limits, Memory, Request, Settings, Signals};
-use crate::tools::records::Ruleset;
+use crate::{Limits, Options, Position, Searcher};
 
 /// Enough to see a hanging piece or a walled-in corner. Four times as many nodes judge boards hardly better.
 const NODES: u64 = 500;
 
-pub(super) struct Screen {
-    settings: Settings,
-    memory: Memory,
-}
+pub(super) struct Screen(Searcher);
 
 impl Screen {
-    pub fn new(rules: &Ruleset) -> Result<Self> {
-        let options = Options { table_path: None, ..Options::new(rules.spec.clone()) };
-        Ok(Self { settings: options.resolve(&*rules.variant.start()).settings, memory: Memory::new(1)? })
+    pub fn new() -> Result<Self> {
+        let mut searcher = Searcher::new(|| Duration::ZERO);
+        searcher.set_options(Options { hash_mebibytes: 1, ..Options::default() })?;
+        Ok(Self(searcher))
     }
 
-    /// How far a settled, unfinished position is from even, in `cp`.
-    pub fn tilt(&mut self, position: &dyn Position) -> i32 {
+    /// How far a settled, unfinished position is from even, in `cp`. That depends on the position alone: nothing is
+    /// remembered, and time stands still.
+    pub fn tilt(&mut self, position: &Position) -> Result<i32> {
         if position.seats() == 2 {
-            return self.search(position).abs();
+            self.0.new_game();
+            return Ok(self.0.search(position, Limits::nodes(NODES))?.lines[0].centipawns.abs());
         }
-        // A search would take every other seat for an enemy, and call any position lost.
-        let scores = (0..position.seats()).map(|seat| position.evaluate(&self.settings.evaluator, seat));
-        (scores.clone().max().unwrap_or(0) - scores.min().unwrap_or(0)) / 2
-    }
-
-    /// The result depends on the position alone: nothing is remembered, and time stands still.
-    fn search(&mut self, position: &dyn Position) -> i32 {
-        self.memory.clear();
-        let request = Request {
-            settings: &self.settings,
-            limits: Limits { nodes: Some(NODES), ..Limits::default() },
-            only: &[],
-            signals: &Signals::default(),
-            clock: &|| Duration::ZERO,
-            started: Duration::ZERO,
-            listener: &|_| {},
-        };
-        position.search(&request, &mut self.memory).first().map_or(0, |line| line.centipawns)
+        let evaluator = &self.0.resolve(position).settings.evaluator;
+        let scores = (0..position.seats()).map(|seat| position.evaluate(evaluator, seat));
+        Ok((scores.clone().max().unwrap_or(0) - scores.min().unwrap_or(0)) / 2)
     }
 }

@@ -81,7 +81,7 @@ pub(crate) struct MoveRecord {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub legal: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub score: Option<Score>,
+    pub score: Option<RecordedScore>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub depth: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -95,7 +95,7 @@ pub(crate) struct MoveRecord {
 
 /// From the view of the seat that moved.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Score {
+pub(crate) struct RecordedScore {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cp: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]

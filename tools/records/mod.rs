@@ -1,4 +1,4 @@
-//! Games as they are stored. `docs/records.md` describes the format.
+//! Games as they are stored. `docs/formats.md` describes the format.
 
 mod format;
 pub(super) mod jsonl;
@@ -10,11 +10,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-pub(crate) use format::{Ending, GameRecord, MoveRecord, Opening, Participant, Score};
+pub(crate) use format::{Ending, GameRecord, MoveRecord, Opening, Participant, RecordedScore};
 pub(crate) use ruleset::Ruleset;
 
+use crate::Position;
 use crate::game::{InputError, quoted, text};
-use crate::games::Position;
 
 /// The decoded text of a user's file, which may also be a pipe, or `-` for standard input.
 pub(crate) fn read_text(path: &Path, most_mebibytes: u64) -> Result<String> {
@@ -36,17 +36,14 @@ pub(crate) fn read_text(path: &Path, most_mebibytes: u64) -> Result<String> {
 }
 
 /// Plays moves as anyone may have written them, and returns them in the protocol's spelling.
-pub(crate) fn play_and_spell(
-    position: &mut dyn Position,
-    words: &[impl AsRef<str>],
-) -> Result<Vec<String>, InputError> {
+pub(crate) fn play_and_spell(position: &mut Position, words: &[impl AsRef<str>]) -> Result<Vec<String>, InputError> {
     let mut spelled = Vec::with_capacity(words.len());
     for (number, word) in (1..).zip(words.iter().map(AsRef::as_ref)) {
         let moves =
             position.read_word(word).map_err(|error| error.within(format!("move {number}, {}", quoted(word))))?;
         for action in moves {
             spelled.push(position.write_move(action));
-            position.play(action);
+            position.play_unchecked(action);
         }
     }
     Ok(spelled)

@@ -2,23 +2,21 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::GameRecord;
-use crate::Registry;
-use crate::engine::process::system;
 use crate::game::records::RecordFormats;
 use crate::game::{InputError, Spec, quoted, text};
-use crate::games::{Definition, Position, Variant};
+use crate::process::system;
+use crate::{Definition, Position, Registry, Variant};
 
 /// Everything that fixes a game's rules and start, on any machine.
 #[derive(Clone)]
 pub(crate) struct Ruleset {
     pub spec: Spec,
     pub files: BTreeMap<String, String>,
-    pub variant: Arc<dyn Variant>,
+    pub variant: Variant,
     pub formats: RecordFormats,
     keys: &'static [&'static str],
 }
@@ -33,7 +31,7 @@ impl Ruleset {
             files.borrow_mut().insert(path.to_owned(), text.clone());
             Ok(text.into_bytes())
         };
-        let variant = registry.open(&spec, &read)?;
+        let variant = registry.open_with(&spec, &read)?;
         let Definition { keys, records: formats, .. } = *registry.definition(&spec.name)?;
         Ok(Self { spec, files: files.into_inner(), variant, formats, keys })
     }
@@ -48,13 +46,13 @@ impl Ruleset {
             Some(text) => Ok(text.clone().into_bytes()),
             None => Err(InputError(format!("the record lacks the text of {}", quoted(path)))),
         };
-        let variant = registry.open(&spec, &read)?;
+        let variant = registry.open_with(&spec, &read)?;
         let Definition { keys, records: formats, .. } = *registry.definition(&spec.name)?;
         Ok(Self { spec, files, variant, formats, keys })
     }
 
     /// The position of a FEN or else the start, and that FEN as the engine would write it.
-    pub fn set_up(&self, fen: Option<&str>) -> Result<(Box<dyn Position>, Option<String>), InputError> {
+    pub fn set_up(&self, fen: Option<&str>) -> Result<(Position, Option<String>), InputError> {
         let position = self.variant.position(fen, &[] as &[&str])?;
         let fen = fen.map(|_| position.fen());
         Ok((position, fen))

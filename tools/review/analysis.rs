@@ -7,7 +7,7 @@ use crate::protocol::Info;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Analysis {
+pub(crate) struct Findings {
     pub depth: u64,
     pub nodes: u64,
     pub milliseconds: u64,
@@ -22,7 +22,7 @@ pub(crate) struct Line {
     pub moves: Vec<String>,
 }
 
-impl Analysis {
+impl Findings {
     pub(super) fn note(&mut self, info: Info) {
         self.nodes = info.nodes.unwrap_or(self.nodes);
         self.milliseconds = info.milliseconds.unwrap_or(self.milliseconds);

@@ -12,8 +12,8 @@ use serde_json::{Value, json};
 
 use super::{Analyst, Budget, Judgement, Launch, Listener, review};
 use crate::Registry;
-use crate::tools::gui::{Report, picture};
-use crate::tools::import::{Game, Reader};
+use crate::tools::gui::Report;
+use crate::tools::import::{Reader, ReplayedGame};
 use crate::tools::records::GameRecord;
 
 const JSON_VERSION: u32 = 1;
@@ -64,7 +64,7 @@ pub(super) struct Played {
 }
 
 pub(super) struct Reviewed {
-    pub game: Game,
+    pub game: ReplayedGame,
     pub sides: Vec<&'static str>,
     pub moves: Vec<Played>,
 }
@@ -81,7 +81,7 @@ impl AnalyzeArguments {
         let budget = self.nodes.map(Budget::Nodes).or(self.time.map(Budget::Game));
         let budget = budget.unwrap_or(Budget::Move(Duration::from_millis(self.movetime.into())));
         for (index, line) in records.lines().enumerate() {
-            let game = Game::of_record(registry, GameRecord::from_json(&line?)?)?;
+            let game = ReplayedGame::of_record(registry, GameRecord::from_json(&line?)?)?;
             let reviewed = Reviewed::new(&mut engine, game, budget)?;
             let saved = report.as_mut().map_or(Ok(()), |report| {
                 report.add(&reviewed.game, reviewed.moves.iter().map(|played| &played.judgement), &reviewed.to_string())
@@ -118,7 +118,7 @@ impl AnalyzeArguments {
 }
 
 impl Reviewed {
-    fn new(engine: &mut Analyst, game: Game, budget: Budget) -> Result<Self> {
+    fn new(engine: &mut Analyst, game: ReplayedGame, budget: Budget) -> Result<Self> {
         let progress = ProgressBar::new(game.moves.len() as u64).with_finish(ProgressFinish::AndClear);
         let mut judgements = Vec::new();
         review(engine, &game, budget, None, &Patient, |_, judgement| {
@@ -131,7 +131,7 @@ impl Reviewed {
             let turn = moves.last().map_or(1, |last| last.turn + usize::from(last.seat != seat));
             moves.push(Played { turn, seat, judgement });
         }
-        let sides = picture(&*game.start).stage().sides.iter().map(|side| side.name).collect();
+        let sides = game.start.picture().stage().sides.iter().map(|side| side.name).collect();
         Ok(Self { game, sides, moves })
     }
 

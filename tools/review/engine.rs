@@ -8,12 +8,12 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use tempfile::NamedTempFile;
 
-use super::Analysis;
+use super::Findings;
 use crate::game::Spec;
 use crate::protocol::{Command, Dialect, Go, Reply};
 use crate::tools::entrant::Description;
 use crate::tools::halt::Halt;
-use crate::tools::import::Game;
+use crate::tools::import::ReplayedGame;
 use crate::tools::process::{Moment, NoLine, Process, Program, excerpt};
 use crate::tools::records::{Ruleset, play_and_spell};
 use crate::tools::wire;
@@ -48,7 +48,7 @@ impl Launch {
 }
 
 pub(crate) struct Question<'a> {
-    pub game: &'a Game,
+    pub game: &'a ReplayedGame,
     /// How many of the game's moves lead to the position.
     pub played: usize,
     /// It must have a `movetime`, a clock or a number of nodes.
@@ -61,7 +61,7 @@ pub(crate) struct Question<'a> {
 pub(crate) trait Listener {
     /// The engine is ready, and has been told to search.
     fn begin(&self) {}
-    fn hear(&self, _analysis: &Analysis) {}
+    fn hear(&self, _analysis: &Findings) {}
     fn is_gone(&self) -> bool {
         false
     }
@@ -91,7 +91,7 @@ impl Analyst {
     }
 
     /// The legal move that the engine chooses, and its last lines. The position must not be a finished game.
-    pub fn ask(&mut self, question: &Question, listener: &dyn Listener) -> Result<(String, Analysis)> {
+    pub fn ask(&mut self, question: &Question, listener: &dyn Listener) -> Result<(String, Findings)> {
         self.with_process(|running| running.set_up(question).and_then(|()| running.search(question, listener)))
     }
 
@@ -144,7 +144,7 @@ impl Running {
     }
 
     fn set_up(&mut self, question: &Question) -> Result<()> {
-        let Game { rules, start, fen, moves, .. } = question.game;
+        let ReplayedGame { rules, start, fen, moves, .. } = question.game;
         let (mut commands, mut files) = (Vec::new(), Vec::new());
         let game = Some((rules.spec.clone(), rules.files.clone()));
         if self.game != game {
@@ -165,7 +165,7 @@ impl Running {
         self.exchange(commands, &Reply::Ready)
     }
 
-    fn search(&mut self, question: &Question, listener: &dyn Listener) -> Result<(String, Analysis)> {
+    fn search(&mut self, question: &Question, listener: &dyn Listener) -> Result<(String, Findings)> {
         let mut position = question.game.start.clone();
         position.play_words(&question.game.moves[..question.played])?;
         let time = question.go.movetime.or(question.go.times[position.seat()]);
@@ -174,7 +174,7 @@ impl Running {
         let mut deadline = Moment::now() + Duration::from_millis(time.max(0) as u64) + GRACE;
         self.process.send(&wire::lines([Command::Go(Box::new(question.go.clone()))]));
         listener.begin();
-        let (mut analysis, mut is_news, mut stopped) = (Analysis::default(), false, false);
+        let (mut analysis, mut is_news, mut stopped) = (Findings::default(), false, false);
         loop {
             if !stopped && (listener.is_gone() || Moment::now() > deadline) {
                 self.process.send(&wire::lines([Command::Stop]));
@@ -188,7 +188,7 @@ impl Running {
                 }
                 Ok(Reply::BestMove { best, .. }) => {
                     let word = best.context("the engine has no move in an unfinished game")?;
-                    let spelled = play_and_spell(&mut *position, &[word]).context("the engine's move is illegal")?;
+                    let spelled = play_and_spell(&mut position, &[word]).context("the engine's move is illegal")?;
                     return Ok((spelled.into_iter().next().unwrap_or_default(), analysis));
                 }
                 Err(NoLine::Late) if std::mem::take(&mut is_news) => listener.hear(&analysis),

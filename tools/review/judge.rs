@@ -6,9 +6,9 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{Analyst, Listener, Question, Rating};
-use crate::games::Position;
+use crate::Position;
 use crate::protocol::Go;
-use crate::tools::import::Game;
+use crate::tools::import::ReplayedGame;
 
 /// How far a move's expected result may lie from the next position's. Evaluations lean towards one side or the other
 /// with the turn, and that lean must not count as a loss.
@@ -96,7 +96,7 @@ impl Judgement {
 /// `later` the value of the position after them.
 pub(crate) fn review(
     engine: &mut Analyst,
-    game: &Game,
+    game: &ReplayedGame,
     budget: Budget,
     mut later: Option<Rating>,
     listener: &dyn Listener,
@@ -108,8 +108,8 @@ pub(crate) fn review(
             Budget::Game(time) => Budget::Move(time.saturating_sub(started.elapsed()) / (index as u32 + 1)),
             budget => budget,
         };
-        let position = &*positions[index];
-        let sequel = sequel(position, &*positions[index + 1], later);
+        let position = &positions[index];
+        let sequel = sequel(position, &positions[index + 1], later);
         let judgement = Case { engine, game, index, position, budget, listener }.judge(sequel)?;
         if listener.is_gone() {
             break;
@@ -121,7 +121,7 @@ pub(crate) fn review(
 }
 
 /// What the position after a move says about the move. `later` is that position's value for the seat to act there.
-fn sequel(before: &dyn Position, after: &dyn Position, later: Option<Rating>) -> Option<Rating> {
+fn sequel(before: &Position, after: &Position, later: Option<Rating>) -> Option<Rating> {
     let seat = before.seat();
     Rating::of_ending(after, seat).or_else(|| {
         let rating = if after.seat() == seat { later? } else { later?.for_other(seat, before.seats())? };
@@ -134,9 +134,9 @@ type RatedLine = (Vec<String>, Rating);
 
 struct Case<'a> {
     engine: &'a mut Analyst,
-    game: &'a Game,
+    game: &'a ReplayedGame,
     index: usize,
-    position: &'a dyn Position,
+    position: &'a Position,
     budget: Budget,
     listener: &'a dyn Listener,
 }

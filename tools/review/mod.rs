@@ -7,7 +7,7 @@ mod judge;
 mod rating;
 mod text;
 
-pub(super) use analysis::Analysis;
+pub(super) use analysis::Findings;
 pub(super) use command::AnalyzeArguments;
 pub(super) use engine::{Analyst, Launch, Listener, Question};
 pub(super) use judge::{Budget, Judgement, review};

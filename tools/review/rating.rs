@@ -4,9 +4,9 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
+use crate::Position;
 use crate::game::{Outcome, Seat};
-use crate::games::Position;
-use crate::protocol::{Info, Score};
+use crate::protocol::{Info, InfoScore, Proof};
 
 /// The `cp` at which the expected result rounds to 1.
 const DECISIVE: f64 = 2000.0;
@@ -27,51 +27,17 @@ pub(crate) struct Rating {
     unknown: serde_json::Map<String, serde_json::Value>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-enum Proof {
-    Win,
-    Draw,
-    Loss,
-    Margin(i32),
-}
-
-impl TryFrom<String> for Proof {
-    type Error = std::num::ParseIntError;
-
-    fn try_from(word: String) -> Result<Self, Self::Error> {
-        match &*word {
-            "win" => Ok(Self::Win),
-            "draw" => Ok(Self::Draw),
-            "loss" => Ok(Self::Loss),
-            margin => margin.parse().map(Self::Margin),
-        }
-    }
-}
-
-impl From<Proof> for String {
-    fn from(proof: Proof) -> Self {
-        match proof {
-            Proof::Win => "win".to_owned(),
-            Proof::Draw => "draw".to_owned(),
-            Proof::Loss => "loss".to_owned(),
-            Proof::Margin(margin) => format!("{margin:+}"),
-        }
-    }
-}
-
 impl Rating {
     pub(super) fn of_info(info: &Info) -> Option<Self> {
         let (cp, mate) = match info.score? {
-            Score::Centipawns(centipawns) => (Some(centipawns), None),
-            Score::Mate(moves) => (None, Some(moves)),
+            InfoScore::Centipawns(centipawns) => (Some(centipawns), None),
+            InfoScore::Mate(moves) => (None, Some(moves)),
         };
-        let exact = info.exact.clone().and_then(|word| word.try_into().ok());
-        Some(Self { cp, mate, exact, shares: info.shares.clone(), ..Self::default() })
+        Some(Self { cp, mate, exact: info.exact, shares: info.shares.clone(), ..Self::default() })
     }
 
     /// The value of a seat's move that has ended the game, if it has.
-    pub(super) fn of_ending(position: &dyn Position, seat: Seat) -> Option<Self> {
+    pub(super) fn of_ending(position: &Position, seat: Seat) -> Option<Self> {
         let (outcome, scores) = (position.outcome()?, position.scores());
         let seats = scores.len();
         let margin = scores[seat] - (0..seats).filter(|&other| other != seat).map(|other| scores[other]).max()?;

@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use super::backlog::Backlog;
 use super::format::{Ask, Header, Job, Line, read_lines};
 use super::{LARGEST_SHARD, Shard, Sharing};
-use crate::engine::process::terminal;
+use crate::process::terminal;
 use crate::tools::halt::{Halt, INTERRUPTED};
 
 /// The exit status of a merge whose shards ran out before the job's end.

@@ -4,36 +4,36 @@ use std::fmt::Write;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::Registry;
-use crate::engine::Options;
-use crate::engine::process::system;
-use crate::eval::Evaluator;
-use crate::game::{mix, quoted};
-use crate::search::{Limits, Searcher, Settings};
+use crate::eval::{Evaluator, PlayerFile, WeightsFile};
+use crate::game::{Algorithm, mix, quoted};
+use crate::process::system;
+use crate::search::{Limits, Settings};
 use crate::tools::limit::Limit;
 use crate::tools::records::Ruleset;
 use crate::tools::words;
+use crate::{Options, Registry};
 
 /// The limit of a player that has none of its own.
 const USUAL_NODES: u64 = 2000;
 
 #[derive(Clone)]
 pub(super) struct Contestant {
-    pub settings: Settings,
+    pub options: Options,
     pub limits: Limits,
-    pub hash_mebibytes: usize,
+    /// Whether earlier searches can change what one finds.
+    pub remembers: bool,
     /// The chance that a turn starts with a random move.
     pub noise: f64,
 }
 
 /// The engine's default options, but for a Hash small enough to be cleared for every game.
-pub(super) fn plain_options(rules: &Ruleset) -> Options {
-    Options { hash_mebibytes: 1, table_path: None, ..Options::new(rules.spec.clone()) }
+pub(super) fn plain_options() -> Options {
+    Options { hash_mebibytes: 1, ..Options::default() }
 }
 
 /// Reads words such as `option.Level=easy nodes=500`.
-pub(super) fn read_words(text: &str, registry: &Registry, rules: &Ruleset) -> Result<(Options, Limits)> {
-    let (mut options, mut limits) = (plain_options(rules), Limits::default());
+pub(super) fn read_words(text: &str, registry: &Registry) -> Result<(Options, Limits)> {
+    let (mut options, mut limits) = (plain_options(), Limits::default());
     for word in words::split(text)? {
         read_word(&word, registry, &mut options, &mut limits).with_context(|| format!("in {}", quoted(&word)))?;
     }
@@ -62,32 +62,37 @@ fn read_word(word: &str, registry: &Registry, options: &mut Options, limits: &mu
 
 impl Contestant {
     pub fn new(options: &Options, limits: Limits, rules: &Ruleset) -> Result<Self> {
-        let resolved = options.resolve(&*rules.variant.start());
+        let resolved = options.resolve(&rules.variant.start());
         // The engine falls back on `auto`, but hours of games by another player than was meant are of no use.
-        if let Some(misfit) = resolved.misfits.first() {
-            bail!("{}", misfit.0.split(';').next().unwrap_or_default());
-        }
+        resolved.check()?;
         ensure!(options.threads == 1, "each game has one thread; --threads sets how many are played at once");
-        let limits = resolved.capped(limits);
-        let mut contestant =
-            Self { settings: resolved.settings, limits, hash_mebibytes: options.hash_mebibytes, noise: 0.0 };
-        if limits.is_endless() && contestant.remembers() {
-            contestant.limits.nodes = Some(USUAL_NODES);
-        }
-        Ok(contestant)
+        let remembers = !matches!(resolved.settings.algorithm, Algorithm::Greedy | Algorithm::Random);
+        let limits = Some(resolved.capped(limits)).filter(|limits| !(remembers && limits.is_endless()));
+        Ok(Self {
+            options: options.clone(),
+            limits: limits.unwrap_or(Limits::nodes(USUAL_NODES)),
+            remembers,
+            noise: 0.0,
+        })
     }
 
-    /// Whether earlier searches can change what this one finds.
-    pub fn remembers(&self) -> bool {
-        !matches!(self.settings.searcher, Searcher::Greedy | Searcher::Random)
+    pub fn settings(&self, rules: &Ruleset) -> Settings {
+        self.options.resolve(&rules.variant.start()).settings
+    }
+
+    /// The same player with another file of weights or parameters, and any network that it has.
+    pub fn with_weights(&self, weights: WeightsFile) -> Self {
+        let network = self.options.player.as_ref().and_then(|player| player.network.clone());
+        Self { options: Options { player: Some(PlayerFile { weights, network }), ..self.options.clone() }, ..*self }
     }
 
     /// Tells this player from any other, also from one with the same options in a release with other weights.
     pub fn describe(&self, rules: &Ruleset) -> String {
-        let Settings { level, searcher, evaluator, parameters, playouts, automatic, table_path, .. } = &self.settings;
+        let Settings { level, algorithm, evaluator, parameters, playouts, automatic, table_path, .. } =
+            &self.settings(rules);
         let evaluations = rules.variant.start().evaluations();
-        let judge = if *searcher == Searcher::Mcts && *playouts { "playouts" } else { evaluator.name(evaluations) };
-        let mut text = format!("{level:?} {searcher:?} {judge}").to_lowercase();
+        let judge = if *algorithm == Algorithm::Mcts && *playouts { "playouts" } else { evaluator.name(evaluations) };
+        let mut text = format!("{level:?} {algorithm:?} {judge}").to_lowercase();
         let Limits { depth, nodes, movetime, .. } = self.limits;
         let milliseconds = movetime.map(|time| time.as_millis() as u64);
         for (name, limit) in [("depth", depth.map(u64::from)), ("nodes", nodes), ("movetime", milliseconds)] {
@@ -102,7 +107,7 @@ impl Contestant {
         };
         let switches = [*playouts, *automatic, table_path.is_some()].map(u64::from);
         let values = weights.into_iter().chain(parameters.values().map(|value| value as u64)).chain(switches);
-        let fingerprint = values.fold(self.hash_mebibytes as u64, |hash, value| mix(hash ^ value));
+        let fingerprint = values.fold(self.options.hash_mebibytes as u64, |hash, value| mix(hash ^ value));
         format!("{text} #{:08x}", fingerprint as u32)
     }
 }

@@ -1,17 +1,14 @@
 //! Plays one game.
 
-use std::time::{Duration, Instant};
-
 use anyhow::{Context, Result, bail, ensure};
 
 use super::contestant::Contestant;
-use crate::Registry;
-use crate::engine::process::system;
 use crate::game::{Move, Outcome, Random, Seat, mix};
-use crate::games::Position;
-use crate::search::{Memory, Request, Signals};
+use crate::play::Host;
+use crate::process::system;
 use crate::tools::openings::{Start, random_start};
 use crate::tools::records::Ruleset;
+use crate::{Options, Position, Registry, Searcher, Stopper};
 
 /// A generator for one of many things, such as games, that depends on nothing but the seed and these numbers.
 pub(super) fn stream(seed: u64, numbers: &[u64]) -> Random {
@@ -60,85 +57,66 @@ pub(super) fn seating<'a>(
 
 /// What one thread plays its games with.
 pub(super) struct Playground<'a> {
-    signals: &'a Signals,
+    stopper: &'a Stopper,
     /// How many playgrounds share the machine's memory.
     threads: usize,
     /// One for each seat, since scores by different weights must not meet.
-    memories: Vec<Memory>,
+    searchers: Vec<Searcher>,
 }
 
+type Watcher<'a> = &'a mut dyn FnMut(&Position, Move, Option<i32>);
+
 impl<'a> Playground<'a> {
-    pub fn new(signals: &'a Signals, threads: usize) -> Self {
-        Self { signals, threads, memories: Vec::new() }
+    pub fn new(stopper: &'a Stopper, threads: usize) -> Self {
+        Self { stopper, threads, searchers: Vec::new() }
     }
 
     /// Plays to the end, and shows `watch` each move with its search's score, or without one if it was random.
-    /// Every seat gets the largest Hash of the first game's players.
-    pub fn play(
-        &mut self,
-        start: &Start,
-        seating: &[&Contestant],
-        mut watch: impl FnMut(&dyn Position, Move, Option<i32>),
-    ) -> Result<Outcome> {
-        self.prepare(seating)?;
+    /// Every seat gets the largest Hash of the players.
+    pub fn play(&mut self, start: &Start, seating: &[&Contestant], mut watch: Option<Watcher>) -> Result<Outcome> {
         let (mut position, mut random) = (start.position.clone(), Random::new(start.seed));
-        let mut settings: Vec<_> = seating.iter().map(|contestant| contestant.settings.clone()).collect();
-        for settings in &mut settings {
-            settings.seed = random.bits();
-        }
+        self.prepare(seating, &mut random)?;
         loop {
             if let Some(outcome) = position.outcome() {
                 return Ok(outcome);
             }
-            ensure!(!self.signals.is_stopped(), "the game was stopped");
-            let seat = position.seat();
-            let Contestant { limits, noise, .. } = *seating[seat];
+            ensure!(!self.stopper.is_stopped(), "the game was stopped");
+            let Contestant { limits, noise, .. } = *seating[position.seat()];
             let (action, score) = if position.is_settled() && fraction(&mut random) < noise {
                 let moves = position.legal_moves();
                 (moves[random.below(moves.len())], None)
             } else {
-                // Without a time limit the clock stands still, which makes the games repeat and saves reading it.
-                let began = limits.movetime.map(|_| Instant::now());
-                let request = Request {
-                    settings: &settings[seat],
-                    limits,
-                    only: &[],
-                    signals: self.signals,
-                    clock: &|| began.map_or(Duration::ZERO, |began| began.elapsed()),
-                    started: Duration::ZERO,
-                    listener: &|_| {},
-                };
-                let line = &position.search(&request, &mut self.memories[seat])[0];
-                (line.moves[0], Some(line.centipawns))
+                let search = self.searchers[position.seat()].prepare(&position, limits).stopped_by(self.stopper);
+                let analysis = if watch.is_some() { search } else { search.for_the_move_alone() }.run()?;
+                (analysis.best_move(), Some(analysis.lines[0].centipawns))
             };
-            watch(&*position, action, score);
-            position.play(action);
+            if let Some(watch) = &mut watch {
+                watch(&position, action, score);
+            }
+            position.play_unchecked(action);
         }
     }
 
     /// The results of `player` in each seat in turn. A draw is a half, with any number of seats.
     pub fn rotate(&mut self, start: &Start, player: &Contestant, opponent: &Contestant) -> Result<Vec<f64>> {
         let seats = start.position.seats();
-        let [mut player, mut opponent] = [player.clone(), opponent.clone()];
-        // Nobody reads these games' scores.
-        (player.settings.forecaster, opponent.settings.forecaster) = (None, None);
-        let game =
-            |seat| Ok(result_for(self.play(start, &seating(seats, seat, &player, &opponent), |_, _, _| {})?, seat, 2));
+        let game = |seat| Ok(result_for(self.play(start, &seating(seats, seat, player, opponent), None)?, seat, 2));
         (0..seats).map(game).collect()
     }
 
-    fn prepare(&mut self, seating: &[&Contestant]) -> Result<()> {
-        let mebibytes = seating.iter().map(|contestant| contestant.hash_mebibytes).max().unwrap_or(1);
-        if self.memories.is_empty() && mebibytes > 1 {
+    fn prepare(&mut self, seating: &[&Contestant], random: &mut Random) -> Result<()> {
+        let hash_mebibytes = seating.iter().map(|contestant| contestant.options.hash_mebibytes).max().unwrap_or(1);
+        if self.searchers.is_empty() && hash_mebibytes > 1 {
             let count = self.threads * seating.len();
-            let fits = system::host().check_memory(count * mebibytes, 0);
-            fits.with_context(|| format!("each seat on each thread has {mebibytes} MiB, and there are {count}"))?;
+            let fits = system::host().check_memory(count * hash_mebibytes, 0);
+            fits.with_context(|| format!("each seat on each thread has {hash_mebibytes} MiB, and there are {count}"))?;
         }
-        while self.memories.len() < seating.len() {
-            self.memories.push(Memory::new(mebibytes)?);
-        }
-        for (memory, _) in self.memories.iter_mut().zip(seating).filter(|(_, contestant)| contestant.remembers()) {
-            memory.forget();
+        self.searchers.resize_with(seating.len(), || Searcher::on(Host { free_memory: || None, ..system::host() }));
+        for (searcher, contestant) in self.searchers.iter_mut().zip(seating) {
+            searcher.set_options(Options { hash_mebibytes, seed: random.bits(), ..contestant.options.clone() })?;
+            if contestant.remembers {
+                searcher.forget();
+            }
         }
         Ok(())
     }

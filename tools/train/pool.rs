@@ -10,7 +10,8 @@ use anyhow::{Context, Result};
 use crossbeam::channel::{self, Receiver, RecvTimeoutError};
 
 use super::play::Playground;
-use crate::search::{Signals, helper_thread};
+use crate::Stopper;
+use crate::search::helper_thread;
 use crate::tools::halt::Halt;
 
 /// How soon an interrupt is noticed.
@@ -35,15 +36,15 @@ impl Pool {
         work: impl Fn(&mut Playground, u64) -> Result<T> + Sync,
         take: impl FnMut(T) -> Result<()>,
     ) -> Result<bool> {
-        let (signals, next) = (Signals::default(), AtomicU64::new(jobs.start));
+        let (stopper, next) = (Stopper::default(), AtomicU64::new(jobs.start));
         std::thread::scope(|scope| {
             let (sender, receiver) = channel::bounded(4 * self.threads);
-            let (signals, next, work) = (&signals, &next, &work);
+            let (stopper, next, work) = (&stopper, &next, &work);
             let threads = jobs.clone().take(self.threads).count();
             for _ in 0..threads {
                 let sender = sender.clone();
                 let worker = move || {
-                    let mut playground = Playground::new(signals, threads);
+                    let mut playground = Playground::new(stopper, threads);
                     let mut numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
                     numbers.find(|&job| job >= jobs.end || sender.send((job, work(&mut playground, job))).is_err());
                 };
@@ -51,7 +52,7 @@ impl Pool {
             }
             drop(sender);
             let finished = self.collect(jobs.clone(), &receiver, take);
-            signals.stop();
+            stopper.stop();
             finished
         })
     }

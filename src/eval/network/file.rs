@@ -2,9 +2,8 @@
 
 use std::array::from_fn;
 
-use super::inputs::MOST_WORDS;
-use super::{Head, MOST_COUNTS, Network, PRODUCTS, Row};
-use crate::game::{InputError, mix, quoted, refuse};
+use super::{Head, Network, PRODUCTS, Row};
+use crate::game::{InputError, MOST_COUNTS, MOST_WORDS, mix, quoted, refuse};
 
 const MAGIC: &str = "plyforge-network";
 const VERSION: &str = "1";
@@ -16,6 +15,7 @@ impl Network {
         bytes.starts_with(MAGIC.as_bytes())
     }
 
+    /// Reads a file.
     pub fn read(bytes: &[u8]) -> Result<Self, InputError> {
         let mut parts = bytes.splitn(3, |&byte| byte == b'\n');
         let mut line = || String::from_utf8_lossy(parts.next().unwrap_or_default());
@@ -44,6 +44,7 @@ impl Network {
         Ok(network)
     }
 
+    /// The file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let [words, counts, heads] = self.shape();
         let mut bytes = format!("{MAGIC} {VERSION}\n{} {words} {counts} {heads}\n", self.game).into_bytes();
@@ -66,7 +67,7 @@ impl Network {
 }
 
 /// Takes eight bytes at a time, since the first search of a game waits for it.
-pub(crate) fn checksum(bytes: &[u8]) -> u64 {
+pub fn checksum(bytes: &[u8]) -> u64 {
     let (words, rest) = bytes.as_chunks();
     let values = words.iter().map(|&word| u64::from_le_bytes(word)).chain(rest.iter().map(|&byte| byte.into()));
     values.fold(bytes.len() as u64, |sum, value| mix(sum ^ value))

@@ -1,22 +1,19 @@
 //! From inputs to a score. All arithmetic wraps, so any network gives the same scores on every processor.
 
-use super::inputs::MOST_WORDS;
-use super::{
-    CENTIPAWNS_PER_OUTPUT, Head, INPUT_UNIT, Inputs, Layout, MOST_COUNTS, NEURON_CEILING, Network, PRODUCTS, Row, SUMS,
-    WEIGHT_UNIT,
-};
+use super::{CENTIPAWNS_PER_OUTPUT, Head, INPUT_UNIT, NEURON_CEILING, Network, PRODUCTS, Row, SUMS, WEIGHT_UNIT};
 use crate::eval::MOST_CENTIPAWNS;
-use crate::game::Cpu;
+use crate::game::{Cpu, Inputs, Layout, MOST_COUNTS, MOST_WORDS};
 
 /// The sums of the last position that was judged. The next one pays only for the bits in which it differs, so a search
 /// need not tell the network of its moves.
 #[derive(Clone)]
-pub(crate) struct Accumulator {
+pub struct Accumulator {
     sums: Row<[i16; SUMS]>,
     words: [u64; MOST_WORDS],
 }
 
 impl Accumulator {
+    /// The sums of a position without any bit.
     pub fn new(network: &Network) -> Self {
         Self { sums: network.biases, words: [0; MOST_WORDS] }
     }

@@ -5,50 +5,55 @@
 
 mod file;
 mod forward;
-mod inputs;
 #[cfg(test)]
 mod tests;
 
-#[cfg(all(any(test, fuzzing), feature = "tools"))]
-pub(crate) use file::checksum;
-pub(crate) use forward::Accumulator;
-pub(crate) use inputs::{Inputs, Layout, MOST_COUNTS, embedded_network};
+pub use file::checksum;
+pub use forward::Accumulator;
 
-use crate::game::{InputError, refuse};
+use crate::game::{InputError, Layout, refuse};
 
 /// The network's name in the Eval option.
-pub(crate) const NAME: &str = "nnue";
+pub const NAME: &str = "nnue";
 
-pub(crate) const SUMS: usize = 128;
-pub(crate) const PRODUCTS: usize = SUMS / 2;
-pub(crate) const NEURONS: usize = 32;
+/// The sums that the rows add to.
+pub const SUMS: usize = 128;
+/// The products of their halves.
+pub const PRODUCTS: usize = SUMS / 2;
+/// The neurons of one head.
+pub const NEURONS: usize = 32;
 
 /// What stands for 1 in the rows, sums, products and counts.
-pub(crate) const INPUT_UNIT: i32 = 256;
+pub const INPUT_UNIT: i32 = 256;
 /// What stands for 1 in the weights of a head, and in a neuron.
-pub(crate) const WEIGHT_UNIT: i32 = 1024;
+pub const WEIGHT_UNIT: i32 = 1024;
 /// A neuron is clipped to lie between zero and this.
-pub(crate) const NEURON_CEILING: i32 = 4;
+pub const NEURON_CEILING: i32 = 4;
 /// The output is the logarithm of the odds, and this turns it into `cp`: 400 / ln(10).
-pub(crate) const CENTIPAWNS_PER_OUTPUT: i64 = 174;
+pub const CENTIPAWNS_PER_OUTPUT: i64 = 174;
 
 /// Aligned, so that no vector lies across two cache lines.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[repr(align(64))]
-pub(crate) struct Row<T>(pub T);
+pub struct Row<T>(pub T);
 
 /// The upper part of a network.
 #[derive(Clone, PartialEq, Eq, Debug)]
-pub(crate) struct Head {
+pub struct Head {
     /// For each two inputs, products first: both their weights in each neuron.
     pub weights: Vec<Row<[[i16; 2]; NEURONS]>>,
+    /// One for each neuron.
     pub biases: [i32; NEURONS],
+    /// One for each neuron.
     pub output_weights: [i16; NEURONS],
+    /// The score's.
     pub output_bias: i32,
 }
 
+/// A network's weights.
 #[derive(Clone, PartialEq, Eq, Debug)]
-pub(crate) struct Network {
+pub struct Network {
+    /// The game's name.
     pub game: String,
     /// The sums of a position without any bit.
     pub biases: Row<[i16; SUMS]>,

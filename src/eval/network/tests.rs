@@ -1,11 +1,10 @@
 use std::array::from_fn;
 
 use super::file::checksum;
-use super::{Accumulator, Head, Inputs, Layout, Network, PRODUCTS, Row};
-use crate::game::{Cpu, Portable, Random, dispatch};
+use super::{Accumulator, Head, Network, PRODUCTS, Row};
+use crate::game::{Cpu, Inputs, Layout, Portable, Random, dispatch};
 
-const LAYOUT: Layout =
-    Layout { words: 2, counts: 16, heads: 2, symmetries: 1, image: |_, bit| bit, built_in: || None, teacher: None };
+const LAYOUT: Layout = Layout { words: 2, counts: 16, heads: 2, symmetries: 1, image: |_, bit| bit, teacher: None };
 
 /// Every number lies within `bits` bits. With 16, sums overflow all the time.
 fn random_network(bits: u32, random: &mut Random) -> Network {

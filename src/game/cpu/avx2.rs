@@ -10,12 +10,12 @@ use std::ops::{BitAnd, BitOr, BitXor};
 
 use super::{Cpu, Words};
 
-/// Only [`Self::detect`] makes one, so holding it proves that the instructions exist.
+/// The level with AVX2, BMI2, LZCNT and POPCNT. Only a look at the processor makes one, so holding it proves that the instructions exist.
 #[derive(Clone, Copy)]
-pub(crate) struct Avx2(());
+pub struct Avx2(());
 
 impl Avx2 {
-    pub fn detect() -> Option<Self> {
+    pub(super) fn detect() -> Option<Self> {
         let present = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
@@ -69,7 +69,7 @@ impl Cpu for Avx2 {
 
 /// Only an [`Avx2`] token makes one, so holding it proves the same.
 #[derive(Clone, Copy)]
-pub(crate) struct WideWords(__m256i);
+pub struct WideWords(__m256i);
 
 macro_rules! instruction {
     ($name:ident, |$left:ident, $right:ident| $call:expr) => {

@@ -1,7 +1,7 @@
 //! Run-time choice of the processor level.
 //!
 //! The default x86-64 target lacks even POPCNT, and an installed crate cannot set compiler flags. So the hot path is
-//! generic over a [`Cpu`] token and compiled once for each level, and [`dispatch!`] picks one when a search starts.
+//! generic over a [`Cpu`] token and compiled once for each level, and [`dispatch!`](crate::dispatch) picks one when a search starts.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -11,13 +11,15 @@ use std::ops::{BitAnd, BitOr, BitXor};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 #[cfg(target_arch = "x86_64")]
-pub(crate) use avx2::Avx2;
-pub(crate) use portable::Portable;
+pub use avx2::Avx2;
+pub use portable::Portable;
 
 /// Proof that the processor has a set of instructions. Every level gives the same results.
-pub(crate) trait Cpu: Copy + Send + Sync + 'static {
+pub trait Cpu: Copy + Send + Sync + 'static {
+    /// Its vector of four words.
     type Words: Words;
 
+    /// As `bench` prints it.
     const NAME: &'static str;
 
     /// Runs `work` with this level's instructions. They reach only as far as code is inlined, so mark the closure
@@ -25,6 +27,7 @@ pub(crate) trait Cpu: Copy + Send + Sync + 'static {
     /// once, as a function of its own.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
 
+    /// Loads a vector.
     fn words(self, values: [u64; 4]) -> Self::Words;
 
     /// Adds to each sum its two weights times the two values. It wraps on overflow.
@@ -38,7 +41,8 @@ pub(crate) trait Cpu: Copy + Send + Sync + 'static {
 }
 
 /// Four 64-bit words that are worked on at once.
-pub(crate) trait Words: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
+pub trait Words: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
+    /// The bits that `other` lacks.
     fn without(self, other: Self) -> Self;
 
     /// Shifts each word by its own count, which must be under 64.
@@ -47,30 +51,35 @@ pub(crate) trait Words: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Bi
     /// Shifts each word by its own count, which must be under 64.
     fn shift_right(self, counts: Self) -> Self;
 
+    /// Whether no bit is set.
     fn is_zero(self) -> bool;
 
+    /// The four words.
     fn to_array(self) -> [u64; 4];
 }
 
 static PORTABLE_ONLY: AtomicBool = AtomicBool::new(false);
 
-/// Makes [`dispatch!`] choose the portable level from now on, so that it can be tested on any machine.
+/// Makes [`dispatch!`](crate::dispatch) choose the portable level from now on, so that it can be tested on any machine.
 #[cfg(feature = "process")]
 pub(crate) fn use_portable_only() {
     PORTABLE_ONLY.store(true, Ordering::Relaxed);
 }
 
+/// The best level above the portable one, for [`dispatch!`](crate::dispatch).
 #[cfg(target_arch = "x86_64")]
-pub(crate) fn fastest() -> Option<Avx2> {
+pub fn fastest() -> Option<Avx2> {
     Avx2::detect().filter(|_| !PORTABLE_ONLY.load(Ordering::Relaxed))
 }
 
+/// The best level, for [`dispatch!`](crate::dispatch).
 #[cfg(not(target_arch = "x86_64"))]
-pub(crate) fn fastest() -> Option<Portable> {
+pub fn fastest() -> Option<Portable> {
     Some(Portable).filter(|_| !PORTABLE_ONLY.load(Ordering::Relaxed))
 }
 
 /// Evaluates an expression with the best [`Cpu`] token that this machine allows: `dispatch!(|cpu| work(cpu))`.
+#[macro_export]
 macro_rules! dispatch {
     (|$cpu:ident| $work:expr) => {
         if let Some($cpu) = $crate::game::cpu::fastest() {
@@ -81,4 +90,3 @@ macro_rules! dispatch {
         }
     };
 }
-pub(crate) use dispatch;

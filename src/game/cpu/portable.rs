@@ -4,8 +4,9 @@ use std::ops::{BitAnd, BitOr, BitXor};
 
 use super::{Cpu, Words};
 
+/// The level that every processor has.
 #[derive(Clone, Copy)]
-pub(crate) struct Portable;
+pub struct Portable;
 
 impl Cpu for Portable {
     type Words = PlainWords;
@@ -33,7 +34,7 @@ impl Cpu for Portable {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct PlainWords([u64; 4]);
+pub struct PlainWords([u64; 4]);
 
 macro_rules! each_word {
     ($name:ident, |$left:ident, $right:ident| $result:expr) => {

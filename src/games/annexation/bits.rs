@@ -7,7 +7,7 @@ pub(super) use crate::game::ones;
 const BLOCK_WORDS: usize = 4;
 
 /// A set of up to `256 * BLOCKS` regions. At most 16 blocks, so one word can index all words.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(align(32))]
 pub(super) struct Bits<const BLOCKS: usize>([[u64; BLOCK_WORDS]; BLOCKS]);
 

@@ -4,44 +4,49 @@ use std::sync::Arc;
 
 use super::bits::{Bits, ones};
 use super::graph::Graph;
+use super::notation::NAMES;
 use super::patches::{Patches, Place};
-use super::rules::{MOST_COLOURS, Rules};
+use super::rules::{KEYS, MOST_COLOURS, Choices, Customs};
+use super::scene::Pose;
+use super::start::start_colours;
 use super::tiling::Layout;
-use crate::game::{Cpu, Game, MOST_SEATS, Move, Outcome, Random, Seat, fold, mix};
+use crate::game::scene::Picture;
+use crate::game::{Cpu, InputError, MOST_SEATS, Move, Outcome, Portable, Random, Rules, Seat, Shortcuts, fold, mix};
 
 /// Annexation on a board of up to `256 * BLOCKS` free regions. A move is a colour's index.
-pub(super) struct Annexation<const BLOCKS: usize> {
-    pub rules: Rules,
-    pub layout: Arc<Layout>,
-    pub patches: Patches,
-    pub graph: Graph<BLOCKS>,
+pub struct Annexation<const BLOCKS: usize> {
+    pub(super) rules: Customs,
+    pub(super) layout: Arc<Layout>,
+    pub(super) patches: Patches,
+    pub(super) graph: Graph<BLOCKS>,
     /// Random words that depend on the board and the rules, one for each word of a set.
     salts: Bits<BLOCKS>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct State<const BLOCKS: usize> {
-    pub free: Bits<BLOCKS>,
+/// A position of Annexation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct State<const BLOCKS: usize> {
+    pub(super) free: Bits<BLOCKS>,
     /// For each seat, the regions that it has taken and the free ones that touch its territory.
     claims: [Bits<BLOCKS>; MOST_SEATS],
-    pub cells: [u16; MOST_SEATS],
-    pub colours: [u8; MOST_SEATS],
-    pub free_cells: u16,
+    pub(super) cells: [u16; MOST_SEATS],
+    pub(super) colours: [u8; MOST_SEATS],
+    pub(super) free_cells: u16,
     /// Moves in a row that took nothing.
-    pub idle: u16,
+    pub(super) idle: u16,
     seat: u8,
 }
 
 impl<const BLOCKS: usize> State<BLOCKS> {
     /// The free regions that touch a seat's territory.
     #[inline(always)]
-    pub fn frontier(&self, seat: Seat) -> Bits<BLOCKS> {
+    pub(super) fn frontier(&self, seat: Seat) -> Bits<BLOCKS> {
         self.claims[seat % MOST_SEATS] & self.free
     }
 }
 
 impl<const BLOCKS: usize> Annexation<BLOCKS> {
-    pub fn new(rules: Rules, layout: Arc<Layout>, patches: Patches) -> Self {
+    pub(super) fn new(rules: Customs, layout: Arc<Layout>, patches: Patches) -> Self {
         let switches = [rules.colours, rules.forced.into(), rules.majority.into(), rules.enclosure.into()];
         let mut salt = mix(patches.fingerprint() ^ u64::from(u32::from_le_bytes(switches)));
         let mut salts = Bits::EMPTY;
@@ -52,8 +57,15 @@ impl<const BLOCKS: usize> Annexation<BLOCKS> {
         Self { rules, layout, graph: Graph::new(&patches), patches, salts }
     }
 
+    /// The start of a spec, whose regions must fit.
+    pub(super) fn of(options: &Choices) -> Result<Self, InputError> {
+        let layout = Arc::new(Layout::new(options.tiling, options.size.0, options.size.1, options.seed));
+        let patches = Patches::new(&layout, &start_colours(&layout, options)?, options.rules.seats)?;
+        Ok(Self::new(options.rules, layout, patches))
+    }
+
     /// The position that the board was made from.
-    pub fn first_state(&self, seat: Seat, idle: u16) -> State<BLOCKS> {
+    pub(super) fn first_state(&self, seat: Seat, idle: u16) -> State<BLOCKS> {
         let territory = |seat: Seat| self.patches.territories.get(seat);
         State {
             free: (0..self.patches.regions.len()).collect(),
@@ -70,19 +82,19 @@ impl<const BLOCKS: usize> Annexation<BLOCKS> {
     }
 
     #[inline(always)]
-    pub fn holds(&self, state: &State<BLOCKS>, seat: Seat, cell: usize) -> bool {
+    pub(super) fn holds(&self, state: &State<BLOCKS>, seat: Seat, cell: usize) -> bool {
         match self.patches.places[cell] {
             Place::Territory(owner) => Seat::from(owner) == seat,
             Place::Region(region) => state.claims[seat].contains(region.into()) && !state.free.contains(region.into()),
         }
     }
 
-    pub fn owner(&self, state: &State<BLOCKS>, cell: usize) -> Option<Seat> {
+    pub(super) fn owner(&self, state: &State<BLOCKS>, cell: usize) -> Option<Seat> {
         (0..self.rules.seats).find(|&seat| self.holds(state, seat, cell))
     }
 
     /// The colour of each cell.
-    pub fn cell_colours(&self, state: &State<BLOCKS>) -> Vec<u8> {
+    pub(super) fn cell_colours(&self, state: &State<BLOCKS>) -> Vec<u8> {
         let colour = |(cell, &place): (usize, &Place)| match place {
             Place::Territory(seat) => state.colours[Seat::from(seat)],
             Place::Region(region) => self
@@ -93,7 +105,7 @@ impl<const BLOCKS: usize> Annexation<BLOCKS> {
     }
 
     /// The free regions that more than one seat has a path to.
-    pub fn contested(&self, state: &State<BLOCKS>) -> Bits<BLOCKS> {
+    pub(super) fn contested(&self, state: &State<BLOCKS>) -> Bits<BLOCKS> {
         let (mut once, mut twice) = (Bits::EMPTY, Bits::EMPTY);
         for seat in 0..self.rules.seats {
             let reach = self.graph.flood(&state.frontier(seat), &state.free);
@@ -109,7 +121,7 @@ impl<const BLOCKS: usize> Annexation<BLOCKS> {
     }
 
     #[inline(always)]
-    pub fn has_majority(&self, state: &State<BLOCKS>) -> bool {
+    pub(super) fn has_majority(&self, state: &State<BLOCKS>) -> bool {
         let most = state.cells.into_iter().fold(0, u16::max);
         self.rules.majority && 2 * usize::from(most) > self.patches.places.len()
     }
@@ -143,8 +155,22 @@ impl<const BLOCKS: usize> Annexation<BLOCKS> {
     }
 }
 
-impl<const BLOCKS: usize> Game for Annexation<BLOCKS> {
+impl<const BLOCKS: usize> Default for Annexation<BLOCKS> {
+    fn default() -> Self {
+        Self::of(&Choices::ANNEXATION).expect("the default board has a start")
+    }
+}
+
+impl<const BLOCKS: usize> Rules for Annexation<BLOCKS> {
     type State = State<BLOCKS>;
+
+    const NAME: &'static str = "annexation";
+    const SETTINGS: &'static [&'static str] = KEYS;
+    const MOST_MOVES: Option<usize> = None;
+
+    fn apply(&self, state: &mut Self::State, action: Move) {
+        self.apply_on(Portable, state, action);
+    }
 
     #[inline(always)]
     fn seats(&self) -> usize {
@@ -159,38 +185,16 @@ impl<const BLOCKS: usize> Game for Annexation<BLOCKS> {
     #[inline(always)]
     fn outcome(&self, state: &Self::State) -> Option<Outcome> {
         let over = state.free_cells == 0 || self.has_majority(state) || self.rules.is_stalled(state.idle);
-        over.then(|| Outcome::of_scores(&self.scores(state)))
+        over.then(|| Outcome::of_scores(&state.cells.map(i32::from)))
     }
 
     #[inline(always)]
-    fn moves<C: Cpu>(&self, _cpu: C, state: &Self::State, mut visit: impl FnMut(Move)) {
+    fn moves(&self, state: &Self::State, mut visit: impl FnMut(Move)) {
         for colour in ones(u64::from(self.legal_colours(state))) {
-            visit(Move(colour as u16));
+            visit(colour as Move);
         }
     }
 
-    #[inline(always)]
-    fn apply<C: Cpu>(&self, cpu: C, state: &mut Self::State, action: Move) {
-        let seat = self.seat(state);
-        let mut taken = state.frontier(seat) & *self.graph.of_colour(action.0.into());
-        let met = self.graph.around(&taken);
-        if self.rules.enclosure {
-            taken |= self.enclosed(cpu, state, &taken);
-        }
-        state.free &= !taken;
-        for claims in &mut state.claims[..self.rules.seats] {
-            *claims &= !taken;
-        }
-        state.claims[seat] |= taken | met & state.free;
-        let gain = self.graph.weigh(&taken) as u16;
-        // Whole arrays are written, since a read of one has to wait long for a write to a part of it.
-        state.cells = std::array::from_fn(|other| state.cells[other] + gain * u16::from(other == seat));
-        state.free_cells -= gain;
-        state.idle = if gain == 0 { state.idle.saturating_add(1) } else { 0 };
-        let change = u32::from(state.colours[seat] ^ action.0 as u8) << (8 * seat);
-        state.colours = (u32::from_le_bytes(state.colours) ^ change).to_le_bytes();
-        state.seat = self.next_seat(seat) as u8;
-    }
 
     #[inline(always)]
     fn key(&self, state: &Self::State) -> u64 {
@@ -206,24 +210,87 @@ impl<const BLOCKS: usize> Game for Annexation<BLOCKS> {
     }
 
     #[inline(always)]
-    fn scores(&self, state: &Self::State) -> [i32; MOST_SEATS] {
-        state.cells.map(i32::from)
+    fn score(&self, state: &Self::State, seat: Seat) -> i16 {
+        state.cells[seat % MOST_SEATS] as i16
+    }
+
+
+
+
+    fn start(&self) -> Self::State {
+        self.first_state(0, 0)
+    }
+
+    fn write_move(&self, _: &Self::State, action: Move) -> String {
+        NAMES[usize::from(action)].to_owned()
+    }
+
+    fn read_word(&self, state: &Self::State, word: &str) -> Result<Vec<Move>, InputError> {
+        Ok(vec![self.read_move(state, word)?])
+    }
+
+    fn write_fen(&self, state: &Self::State) -> String {
+        self.fen(state)
+    }
+
+    fn read_fen(&self, _: &str) -> Result<Self::State, String> {
+        Err("a FEN brings a board of its own, so its variant reads it".to_owned())
+    }
+
+    fn diagram(&self, state: &Self::State) -> String {
+        self.drawing(state)
+    }
+
+    fn ending(&self, state: &Self::State) -> &'static str {
+        self.why_over(state)
+    }
+
+    fn picture<'a>(&'a self, state: &'a Self::State) -> Option<Box<dyn Picture + 'a>> {
+        Some(Box::new(Pose { game: self, state }))
+    }
+
+    crate::parts!(hints, features, shortcuts);
+}
+
+impl<const BLOCKS: usize> Shortcuts for Annexation<BLOCKS> {
+    /// Spares the check for a missing move.
+    #[inline(always)]
+    fn moves_on<C: Cpu>(&self, _cpu: C, state: &State<BLOCKS>, visit: impl FnMut(Move)) {
+        self.moves(state, visit);
     }
 
     #[inline(always)]
-    fn plays_for_margin(&self) -> bool {
-        !self.rules.majority
+    fn apply_on<C: Cpu>(&self, cpu: C, state: &mut State<BLOCKS>, action: Move) {
+        let seat = self.seat(state);
+        let mut taken = state.frontier(seat) & *self.graph.of_colour(action.into());
+        let met = self.graph.around(&taken);
+        if self.rules.enclosure {
+            taken |= self.enclosed(cpu, state, &taken);
+        }
+        state.free &= !taken;
+        for claims in &mut state.claims[..self.rules.seats] {
+            *claims &= !taken;
+        }
+        state.claims[seat] |= taken | met & state.free;
+        let gain = self.graph.weigh(&taken) as u16;
+        // Whole arrays are written, since a read of one has to wait long for a write to a part of it.
+        state.cells = std::array::from_fn(|other| state.cells[other] + gain * u16::from(other == seat));
+        state.free_cells -= gain;
+        state.idle = if gain == 0 { state.idle.saturating_add(1) } else { 0 };
+        let change = u32::from(state.colours[seat] ^ action as u8) << (8 * seat);
+        state.colours = (u32::from_le_bytes(state.colours) ^ change).to_le_bytes();
+        state.seat = self.next_seat(seat) as u8;
     }
 
     #[inline(always)]
-    fn count_moves<C: Cpu>(&self, _cpu: C, state: &Self::State) -> usize {
+    fn count_moves<C: Cpu>(&self, _cpu: C, state: &State<BLOCKS>) -> usize {
         self.legal_colours(state).count_ones() as usize
     }
 
     #[inline(always)]
-    fn random_move<C: Cpu>(&self, _cpu: C, state: &Self::State, random: &mut Random, _: &mut Vec<Move>) -> Move {
+    fn random_move<C: Cpu>(&self, _cpu: C, state: &State<BLOCKS>, random: &mut Random, _: &mut Vec<Move>) -> Move {
         let legal = self.legal_colours(state);
-        Move(NTH_BIT[usize::from(legal)][random.below(legal.count_ones() as usize) % 8].into())
+        NTH_BIT[usize::from(legal)][random.below(legal.count_ones() as usize) % 8].into()
     }
 }
 

@@ -9,7 +9,6 @@ mod patches;
 mod player;
 mod records;
 mod rules;
-#[cfg(feature = "tools")]
 mod scene;
 mod solver;
 mod start;
@@ -21,45 +20,49 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::{Definition, Position, Recorded, Variant};
 use crate::game::{InputError, Seat, Spec};
+use crate::play::{Definition, Position, Setup};
 use bits::Bits;
-use board::Annexation;
+pub use board::Annexation;
 use notation::Fen;
 use patches::Patches;
-use rules::{KEYS, Options, Rules};
+use rules::{Choices, Customs};
 use tiling::Layout;
 
-pub(crate) const ANNEXATION: Definition = Definition {
-    name: "annexation",
-    keys: KEYS,
-    open: |spec, _| Boards::open(Options::ANNEXATION, spec),
+pub(super) const ANNEXATION: Definition = Definition {
+    samples: &[
+        "annexation:size=7x6,players=3,colors=5,enclosure=on,end=full",
+        "annexation:tiling=square,size=12x12,players=4",
+        "annexation:tiling=voronoi,size=5x5,players=4",
+        "annexation:tiling=floret,size=6x4,players=3,enclosure=on",
+        "annexation:tiling=rhomb,size=4x4,colors=3,end=full",
+    ],
     records: records::FORMATS,
     bench: &[
         ("annexation", "startpos", 19),
         ("annexation:tiling=voronoi,players=4", "startpos", 20),
         ("annexation:tiling=square,size=30x30,colors=5,capture=free,end=full", "startpos", 23),
     ],
+    ..Definition::opened_by::<Annexation<1>>(|spec, _| Boards::open(Choices::ANNEXATION, spec))
 };
 
-pub(crate) const FILLER: Definition = Definition {
+pub(super) const FILLER: Definition = Definition {
     name: "filler",
-    keys: KEYS,
-    open: |spec, _| Boards::open(Options::FILLER, spec),
     records: records::FORMATS,
     bench: &[("filler", "startpos", 14), ("filler:capture=forced", "startpos", 60)],
+    ..Definition::opened_by::<Annexation<1>>(|spec, _| Boards::open(Choices::FILLER, spec))
 };
 
 /// A spec's own board, and any other that a FEN brings.
 struct Boards {
-    options: Options,
-    start: Box<dyn Position>,
+    options: Choices,
+    start: Position,
     /// The cells of the size last used. Hosts send the same FEN many times a move, and random polygons take a while.
     layout: Mutex<Arc<Layout>>,
 }
 
 impl Boards {
-    fn open(defaults: Options, spec: &Spec) -> Result<Arc<dyn Variant>, InputError> {
+    fn open(defaults: Choices, spec: &Spec) -> Result<Arc<dyn Setup>, InputError> {
         let options = defaults.with(spec)?;
         let layout = Arc::new(Layout::new(options.tiling, options.size.0, options.size.1, options.seed));
         let start = position(options.rules, layout.clone(), &start::start_colours(&layout, &options)?, 0, 0)?;
@@ -67,13 +70,13 @@ impl Boards {
     }
 }
 
-impl Variant for Boards {
-    fn start(&self) -> Box<dyn Position> {
+impl Setup for Boards {
+    fn start(&self) -> Position {
         self.start.clone()
     }
 
-    fn read_fen(&self, fen: &str) -> Result<Box<dyn Position>, InputError> {
-        let Options { rules, tiling, seed, .. } = self.options;
+    fn read_fen(&self, fen: &str) -> Result<Position, InputError> {
+        let Choices { rules, tiling, seed, .. } = self.options;
         let Fen { size: (columns, rows), cells, seat, idle } = Fen::read(fen, rules)?;
         let mut layout = self.layout.lock();
         if (layout.columns, layout.rows) != (columns, rows) {
@@ -85,20 +88,20 @@ impl Variant for Boards {
 
 /// A position in the smallest size class that holds its free regions.
 fn position(
-    rules: Rules,
+    rules: Customs,
     layout: Arc<Layout>,
     cells: &[u8],
     seat: Seat,
     idle: u16,
-) -> Result<Box<dyn Position>, InputError> {
-    fn boxed<const BLOCKS: usize>(game: Annexation<BLOCKS>, seat: Seat, idle: u16) -> Box<dyn Position> {
+) -> Result<Position, InputError> {
+    fn first<const BLOCKS: usize>(game: Annexation<BLOCKS>, seat: Seat, idle: u16) -> Position {
         let state = game.first_state(seat, idle);
-        Recorded::boxed(Arc::new(game), state)
+        Position::with_oracle(Arc::new(game), state)
     }
     let patches = Patches::new(&layout, cells, rules.seats)?;
     Ok(match patches.regions.len() {
-        count if count <= Bits::<1>::CAPACITY => boxed(Annexation::<1>::new(rules, layout, patches), seat, idle),
-        count if count <= Bits::<4>::CAPACITY => boxed(Annexation::<4>::new(rules, layout, patches), seat, idle),
-        _ => boxed(Annexation::<16>::new(rules, layout, patches), seat, idle),
+        count if count <= Bits::<1>::CAPACITY => first(Annexation::<1>::new(rules, layout, patches), seat, idle),
+        count if count <= Bits::<4>::CAPACITY => first(Annexation::<4>::new(rules, layout, patches), seat, idle),
+        _ => first(Annexation::<16>::new(rules, layout, patches), seat, idle),
     })
 }

@@ -1,9 +1,9 @@
 //! Colours, FENs and diagrams.
 
-use super::board::Annexation;
-use super::rules::{MOST_CELLS, MOST_COLOURS, Rules, check_size};
+use super::board::{Annexation, State};
+use super::rules::{MOST_CELLS, MOST_COLOURS, Customs, check_size};
 use super::tiling::Tiling;
-use crate::game::{Game, InputError, Move, Notation, Seat, quoted, refuse};
+use crate::game::{Derived, InputError, Move, Rules, Seat, quoted, refuse};
 
 pub(super) const NAMES: [&str; MOST_COLOURS] = ["red", "green", "yellow", "blue", "purple", "black", "orange", "cyan"];
 pub(super) const LETTERS: &str = "rgybpkoc";
@@ -13,7 +13,7 @@ fn letter(colour: u8) -> char {
 }
 
 /// The colours of a game, for a message.
-fn palette(rules: Rules) -> String {
+fn palette(rules: Customs) -> String {
     let entries = (0..rules.colours).map(|colour| format!("{} ({})", NAMES[usize::from(colour)], letter(colour)));
     entries.collect::<Vec<_>>().join(", ")
 }
@@ -29,7 +29,7 @@ pub(super) struct Fen {
 
 impl Fen {
     /// Someone who copies a board may well part the rows with spaces or line breaks, so those count as slashes.
-    pub fn read(text: &str, rules: Rules) -> Result<Self, InputError> {
+    pub fn read(text: &str, rules: Customs) -> Result<Self, InputError> {
         let is_number = |word: &&str| word.trim_start_matches(['-', '+']).bytes().all(|byte| byte.is_ascii_digit());
         let words: Vec<&str> = text.split_whitespace().collect();
         let (board, fields) = words.split_at(words.iter().position(is_number).unwrap_or(words.len()));
@@ -54,7 +54,7 @@ impl Fen {
     }
 }
 
-fn read_rows(rows: &[&str], rules: Rules) -> Result<((usize, usize), Vec<u8>), InputError> {
+fn read_rows(rows: &[&str], rules: Customs) -> Result<((usize, usize), Vec<u8>), InputError> {
     let columns = usual_length(rows);
     let mut cells = Vec::new();
     for (number, row) in (1..).zip(rows) {
@@ -85,12 +85,8 @@ fn usual_length(rows: &[&str]) -> usize {
     }
 }
 
-impl<const BLOCKS: usize> Notation for Annexation<BLOCKS> {
-    fn write_move(&self, _state: &Self::State, action: Move) -> String {
-        NAMES[usize::from(action.0)].to_owned()
-    }
-
-    fn read_move(&self, state: &Self::State, word: &str) -> Result<Move, InputError> {
+impl<const BLOCKS: usize> Annexation<BLOCKS> {
+    pub(super) fn read_move(&self, state: &State<BLOCKS>, word: &str) -> Result<Move, InputError> {
         let is_named = |&colour: &u8| word == NAMES[usize::from(colour)] || word.chars().eq([letter(colour)]);
         let Some(colour) = (0..self.rules.colours).find(is_named) else {
             refuse!("it is not one of the colours {}", palette(self.rules));
@@ -99,14 +95,14 @@ impl<const BLOCKS: usize> Notation for Annexation<BLOCKS> {
         if let Some(holder) = state.colours.iter().position(|&held| held == colour) {
             refuse!("seat {} holds {name}", holder + 1);
         }
-        if !legal.contains(&Move(colour.into())) {
+        if !legal.contains(&colour.into()) {
             let captures: Vec<_> = legal.iter().map(|&action| self.write_move(state, action)).collect();
             refuse!("{name} takes nothing, and a capture is forced: {}", captures.join(" or "));
         }
-        Ok(Move(colour.into()))
+        Ok(colour.into())
     }
 
-    fn write_fen(&self, state: &Self::State) -> String {
+    pub(super) fn fen(&self, state: &State<BLOCKS>) -> String {
         let cells = self.cell_colours(state);
         let rows: Vec<String> =
             cells.chunks(self.layout.columns).map(|row| row.iter().copied().map(letter).collect()).collect();
@@ -114,7 +110,7 @@ impl<const BLOCKS: usize> Notation for Annexation<BLOCKS> {
     }
 
     /// Territories are in capitals.
-    fn diagram(&self, state: &Self::State) -> String {
+    pub(super) fn drawing(&self, state: &State<BLOCKS>) -> String {
         let (cells, columns) = (self.cell_colours(state), self.layout.columns);
         let show = |cell: usize| match self.owner(state, cell) {
             Some(_) => letter(cells[cell]).to_ascii_uppercase().to_string(),
@@ -131,7 +127,7 @@ impl<const BLOCKS: usize> Notation for Annexation<BLOCKS> {
         (0..self.layout.rows).map(row).chain((0..self.rules.seats).map(seat)).collect::<Vec<_>>().join("\n")
     }
 
-    fn ending(&self, state: &Self::State) -> &'static str {
+    pub(super) fn why_over(&self, state: &State<BLOCKS>) -> &'static str {
         if state.free_cells == 0 {
             "the board is full"
         } else if self.has_majority(state) {

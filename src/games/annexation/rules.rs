@@ -20,7 +20,7 @@ const TILINGS: &[(&str, Tiling)] = &[
 
 /// How a game is played, on any board.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Rules {
+pub(super) struct Customs {
     pub colours: u8,
     pub seats: usize,
     /// A capture must be made if one is allowed.
@@ -30,7 +30,7 @@ pub(super) struct Rules {
     pub enclosure: bool,
 }
 
-impl Rules {
+impl Customs {
     /// The legal moves, given the colours that the seats hold and those that touch the mover. A bit is a colour.
     #[inline(always)]
     pub fn legal_colours(self, held: u8, touching: u8) -> u8 {
@@ -47,8 +47,8 @@ impl Rules {
 
 /// All that a spec says.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Options {
-    pub rules: Rules,
+pub(super) struct Choices {
+    pub rules: Customs,
     pub tiling: Tiling,
     /// Columns and rows.
     pub size: (usize, usize),
@@ -57,9 +57,9 @@ pub(super) struct Options {
     pub distinct: bool,
 }
 
-impl Options {
+impl Choices {
     pub const ANNEXATION: Self = Self {
-        rules: Rules { colours: 8, seats: 2, forced: true, majority: true, enclosure: false },
+        rules: Customs { colours: 8, seats: 2, forced: true, majority: true, enclosure: false },
         tiling: Tiling::Hex,
         size: (16, 13),
         seed: 1,
@@ -67,7 +67,7 @@ impl Options {
     };
 
     pub const FILLER: Self = Self {
-        rules: Rules { colours: 6, forced: false, majority: false, ..Self::ANNEXATION.rules },
+        rules: Customs { colours: 6, forced: false, majority: false, ..Self::ANNEXATION.rules },
         tiling: Tiling::Square,
         size: (8, 7),
         distinct: true,
@@ -76,7 +76,7 @@ impl Options {
 
     /// These options with the spec's in their place.
     pub fn with(self, spec: &Spec) -> Result<Self, InputError> {
-        let rules = Rules {
+        let rules = Customs {
             colours: spec.number("colors", 3..=MOST_COLOURS as u8, self.rules.colours)?,
             seats: spec.number("players", 2..=MOST_SEATS, self.rules.seats)?,
             forced: spec.choice("capture", &[("forced", true), ("free", false)], self.rules.forced)?,

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::board::Annexation;
+use super::board::{Annexation, State};
 use super::notation::{LETTERS, NAMES};
 use super::rules::MOST_COLOURS;
 use super::tiling::{Layout, Tiling};
 use crate::game::scene::{
-    Act, CELL, Draft, Figure, Input, Picture, Piece, Place, Pose, Scene, Setting, Side, Stage, Standing, Step, label,
+    Act, CELL, Draft, Figure, Input, Picture, Piece, Place, Scene, Setting, Side, Stage, Standing, Step, label,
     lines, plate,
 };
-use crate::game::{Game, Move, Seat};
+use crate::game::{Derived, Move, Rules, Seat};
 
 type Point = (i32, i32);
 
@@ -97,7 +97,12 @@ fn figures(colours: u8) -> Vec<Figure> {
     LETTERS.char_indices().map(free).chain(held).chain(barred).collect()
 }
 
-impl<const BLOCKS: usize> Pose<'_, Annexation<BLOCKS>> {
+pub(super) struct Pose<'a, const BLOCKS: usize> {
+    pub game: &'a Annexation<BLOCKS>,
+    pub state: &'a State<BLOCKS>,
+}
+
+impl<const BLOCKS: usize> Pose<'_, BLOCKS> {
     fn cells(&self) -> std::ops::Range<usize> {
         0..self.game.layout.cell_count()
     }
@@ -164,7 +169,7 @@ impl<const BLOCKS: usize> Pose<'_, Annexation<BLOCKS>> {
     }
 }
 
-impl<const BLOCKS: usize> Picture for Pose<'_, Annexation<BLOCKS>> {
+impl<const BLOCKS: usize> Picture for Pose<'_, BLOCKS> {
     fn stage(&self) -> Stage {
         let (rules, layout) = (self.game.rules, &self.game.layout);
         let outlines = outlines(layout);
@@ -182,7 +187,7 @@ impl<const BLOCKS: usize> Picture for Pose<'_, Annexation<BLOCKS>> {
             settings: self.settings(),
             sides: SIDES[..rules.seats].iter().map(|&(name, colour)| Side { name, colour }).collect(),
             bounds: tray.bounds(),
-            art: include_str!("art.svg"),
+            art: include_str!("art.svg").into(),
             backdrop: plate(tray.bounds(), GROUND),
             places: outlines.into_iter().enumerate().map(cell).chain(swatches).collect(),
             figures: figures(rules.colours),
@@ -199,7 +204,7 @@ impl<const BLOCKS: usize> Picture for Pose<'_, Annexation<BLOCKS>> {
         }
         let mut overlay: String = (0..game.rules.seats).map(|seat| self.border(seat, &outlines)).collect();
         for colour in 0..usize::from(game.rules.colours) {
-            let action = Some(Move(colour as u16)).filter(|action| legal.contains(action));
+            let action = Some(colour as Move).filter(|action| legal.contains(action));
             pieces.push((self.cells().end + colour, if action.is_some() { colour } else { BARRED + colour }));
             if let Some(action) = action {
                 let ((x, y), gain) = (tray.centre(colour), format!("+{}", self.gains(action).count()));
@@ -216,7 +221,7 @@ impl<const BLOCKS: usize> Picture for Pose<'_, Annexation<BLOCKS>> {
     }
 
     fn steps(&self, action: Move) -> Vec<Step> {
-        let (colour, colours) = (usize::from(action.0), self.game.cell_colours(self.state));
+        let (colour, colours) = (usize::from(action), self.game.cell_colours(self.state));
         let mut step =
             Step::new(Act::Choose, "choose a colour", self.cells().end + colour).touching(self.gains(action));
         step.clicks.extend(self.cells().filter(|&cell| usize::from(colours[cell]) == colour));

@@ -1,19 +1,13 @@
-use std::sync::Arc;
-
 use super::board::{Annexation, State};
-use super::patches::Patches;
-use super::rules::{Options, Rules};
-use super::start::start_colours;
+use super::rules::{Choices, Customs};
 use super::tiling::Layout;
-use super::{ANNEXATION, FILLER, Position};
-use crate::game::{Game, InputError, Move, Outcome, Portable, Random, Spec};
+use crate::game::{Derived, Move, Outcome, Portable, Random, Rules, Shortcuts};
+use crate::{Error, Position, Registry};
 
 /// The start of an `annexation` spec with these settings.
 pub(super) fn start<const BLOCKS: usize>(settings: &str) -> (Annexation<BLOCKS>, State<BLOCKS>) {
-    let options = Options::ANNEXATION.with(&format!("annexation:{settings}").parse().unwrap()).unwrap();
-    let layout = Arc::new(Layout::new(options.tiling, options.size.0, options.size.1, options.seed));
-    let patches = Patches::new(&layout, &start_colours(&layout, &options).unwrap(), options.rules.seats).unwrap();
-    let game = Annexation::new(options.rules, layout, patches);
+    let options = Choices::ANNEXATION.with(&format!("annexation:{settings}").parse().unwrap()).unwrap();
+    let game = Annexation::of(&options).unwrap();
     let state = game.first_state(0, 0);
     (game, state)
 }
@@ -41,16 +35,14 @@ pub(super) fn all_rules() -> impl Iterator<Item = String> {
     })
 }
 
-pub(super) fn position(spec: &str, fen: &str, moves: &[&str]) -> Result<Box<dyn Position>, InputError> {
-    let spec: Spec = spec.parse()?;
-    let definition = if spec.name == FILLER.name { FILLER } else { ANNEXATION };
-    (definition.open)(&spec, &|_| unreachable!("no key names a file"))?.position(Some(fen), moves)
+pub(super) fn position(spec: &str, fen: &str, moves: &[&str]) -> Result<Position, Error> {
+    Registry::built_in().open(spec)?.position(Some(fen), moves)
 }
 
 /// The rules cell by cell, with no regions or sets.
 struct Plain<'a> {
     layout: &'a Layout,
-    rules: Rules,
+    rules: Customs,
     cells: Vec<u8>,
     seat: usize,
     idle: usize,
@@ -95,7 +87,7 @@ impl Plain<'_> {
         if rules.forced && colours.iter().any(|colour| touching.contains(colour)) {
             colours.retain(|colour| touching.contains(colour));
         }
-        colours.into_iter().map(|colour| Move(colour.into())).collect()
+        colours.into_iter().map(Move::from).collect()
     }
 
     fn play(&mut self, colour: u8) {
@@ -133,7 +125,7 @@ fn compare_a_game<const BLOCKS: usize>(settings: &str) {
         let action = game.random_move(Portable, &state, &mut random, &mut Vec::new());
         assert!(moves.contains(&action), "{settings}");
         state = game.after(&state, action);
-        plain.play(action.0 as u8);
+        plain.play(action as u8);
     }
 }
 
@@ -160,11 +152,11 @@ fn large_boards_follow_the_plain_rules() {
 
 #[test]
 fn move_counts_match_the_known_ones() {
-    fn count(position: &dyn Position, depth: usize) -> u64 {
+    fn count(position: &Position, depth: usize) -> u64 {
         let after = |action| {
-            let mut next = position.duplicate();
-            next.play(action);
-            count(&*next, depth - 1)
+            let mut next = position.clone();
+            next.play_unchecked(action);
+            count(&next, depth - 1)
         };
         if depth == 0 { 1 } else { position.legal_moves().into_iter().map(after).sum() }
     }
@@ -172,7 +164,7 @@ fn move_counts_match_the_known_ones() {
         let [spec, fen, counts] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
         let position = position(spec, fen, &[]).unwrap();
         for (depth, wanted) in (1..).zip(counts.split(' ')) {
-            assert_eq!(count(&*position, depth).to_string(), wanted, "{spec} at depth {depth}");
+            assert_eq!(count(&position, depth).to_string(), wanted, "{spec} at depth {depth}");
         }
     }
 }
@@ -233,7 +225,7 @@ fn bad_input_is_refused_with_its_cause() {
         ("annexation:players=4,colors=4", "startpos", &[], "4 players need at least 5 colors"),
     ];
     for (spec, fen, moves, cause) in cases {
-        let message = position(spec, fen, moves).err().unwrap_or_else(|| panic!("{spec} {fen} was accepted")).0;
+        let message = position(spec, fen, moves).err().unwrap_or_else(|| panic!("{spec} {fen} was accepted")).to_string();
         assert!(message.contains(cause), "{message}");
     }
 }

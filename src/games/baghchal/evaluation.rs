@@ -3,15 +3,20 @@
 use super::geometry::Lines;
 use super::network;
 use super::rules::{BaghChal, State, TIGERS};
-use crate::eval::{Evaluation, Features, Inputs, Layout, Sink};
-use crate::game::{Cpu, Seat};
+use crate::game::{Cpu, Evaluation, Features, Inputs, Layout, Seat, Sink};
 
 impl Features for BaghChal {
-    const EVALUATIONS: &'static [Evaluation] = &[tuned::EVALUATION, classic::EVALUATION];
-    const NETWORK: Option<&'static Layout> = Some(&network::LAYOUT);
+    fn evaluations(&self) -> &'static [Evaluation] {
+        &[tuned::EVALUATION, classic::EVALUATION]
+    }
 
     #[inline(always)]
-    fn features<C: Cpu>(&self, cpu: C, evaluation: usize, state: &State, seat: Seat, sink: &mut impl Sink) {
+    fn layout(&self) -> Option<&'static Layout> {
+        Some(&network::LAYOUT)
+    }
+
+    #[inline(always)]
+    fn count<C: Cpu>(&self, cpu: C, evaluation: usize, state: &State, seat: Seat, sink: &mut impl Sink) {
         if evaluation == 0 {
             tuned::count(cpu, state, sink);
         } else {
@@ -33,12 +38,12 @@ fn size(points: u32) -> i32 {
 
 mod classic {
     use super::{Cpu, Evaluation, Sink, State, size};
-    use crate::eval::terms;
+    use crate::game::terms;
 
     terms! { GOATS_TAKEN, TRAPPED_TIGERS, THREATENED_GOATS }
 
     pub const EVALUATION: Evaluation =
-        Evaluation { name: "classic", terms: TERMS, weights: include_str!("classic.txt") };
+        Evaluation { name: "classic", terms: TERMS, weights: Some(include_str!("classic.txt")) };
 
     #[inline(always)]
     pub fn count<C: Cpu>(cpu: C, state: &State, sink: &mut impl Sink) {
@@ -50,7 +55,7 @@ mod classic {
 
 mod tuned {
     use super::{Cpu, Evaluation, Lines, Sink, State, size};
-    use crate::eval::terms;
+    use crate::game::terms;
 
     /// Early drops, middle drops, late drops, and sliding.
     const STAGES: usize = 4;
@@ -81,7 +86,7 @@ mod tuned {
         CROSSING_TIGERS[STAGES],
     }
 
-    pub const EVALUATION: Evaluation = Evaluation { name: "tuned", terms: TERMS, weights: include_str!("tuned.txt") };
+    pub const EVALUATION: Evaluation = Evaluation { name: "tuned", terms: TERMS, weights: Some(include_str!("tuned.txt")) };
 
     #[inline(always)]
     pub fn count<C: Cpu>(cpu: C, state: &State, sink: &mut impl Sink) {

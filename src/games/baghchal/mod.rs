@@ -7,19 +7,19 @@ mod notation;
 mod player;
 mod records;
 mod rules;
-#[cfg(feature = "tools")]
 mod scene;
 #[cfg(feature = "tables")]
-pub(crate) mod tables;
+mod tables;
 #[cfg(test)]
 mod tests;
 
-use super::{Definition, Fixed};
+pub use rules::BaghChal;
 
-pub(super) const DEFINITION: Definition = Definition {
-    name: "baghchal",
-    keys: &[],
-    open: |_, _| Ok(Fixed::variant(rules::BaghChal)),
+use crate::Definition;
+
+pub(super) const BAGH_CHAL: Definition = Definition {
+    #[cfg(feature = "tables")]
+    tables: Some(tables::TABLES),
     records: records::FORMATS,
     bench: &[
         ("baghchal", "startpos", 14),
@@ -27,4 +27,5 @@ pub(super) const DEFINITION: Definition = Definition {
         ("baghchal", "1G1GT/1GGG1/T1G2/GT3/1GTG1 t 10 1 0", 16),
         ("baghchal", "GTGTG/TGG1G/2TGG/GGGGG/GGGGG t 0 2 0", 20),
     ],
+    ..Definition::with_oracle::<BaghChal>()
 };

@@ -2,8 +2,7 @@
 
 use super::geometry::{Lines, POINTS};
 use super::rules::{HERD, State};
-use crate::eval::{Inputs, Layout, embedded_network};
-use crate::game::Cpu;
+use crate::game::{Cpu, Inputs, Layout};
 
 /// A word holds two sets of points. The last holds a bit for the goats in hand, the goats taken and the mover each.
 const PROGRESS: usize = 3;
@@ -18,7 +17,6 @@ pub(super) const LAYOUT: Layout = Layout {
     heads: 2 * (STAGES.len() + 1),
     symmetries: 8,
     image,
-    built_in: embedded_network!("baghchal.nnue"),
     #[cfg(feature = "tables")]
     teacher: Some(|folder, words, halted| {
         super::tables::teach(folder, words.as_chunks().0.iter().map(state_of), halted)

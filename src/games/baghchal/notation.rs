@@ -4,8 +4,7 @@
 use super::geometry::{JUMPS, NEIGHBOURS};
 use super::records::QUIET_ENDING;
 use super::rules::{BaghChal, GOATS_TO_WIN, HERD, State, Step};
-use crate::game::{Game, InputError, Move, Notation, pack_runs, quoted, refuse, unpack_runs};
-use crate::games::Setup;
+use crate::game::{Derived, InputError, Move, pack_runs, quoted, refuse, unpack_runs};
 
 pub(super) fn point_name(point: usize) -> String {
     format!("{}{}", char::from(b'a' + (point % 5) as u8), point / 5 + 1)
@@ -59,8 +58,7 @@ fn why_illegal(state: &State, from: usize, to: usize) -> String {
     }
 }
 
-impl Notation for BaghChal {
-    fn write_move(&self, _state: &State, action: Move) -> String {
+    pub(super) fn write_move(action: Move) -> String {
         match Step::of(action) {
             Step { from: Step::HAND, to, .. } => point_name(to),
             Step { from, to, jumps } => {
@@ -69,22 +67,22 @@ impl Notation for BaghChal {
         }
     }
 
-    fn read_move(&self, state: &State, word: &str) -> Result<Move, InputError> {
+    pub(super) fn read_move(state: &State, word: &str) -> Result<Move, InputError> {
         let Some((from, to)) = read_points(word) else { refuse!("a move is written like c3, a1-b2 or a1xc3") };
-        let mut legal = self.legal_moves(state).into_iter();
+        let mut legal = BaghChal.legal_moves(state).into_iter();
         legal
             .find(|&action| action == Step::plain(from, to) || action == Step::jump(from, to))
             .ok_or_else(|| InputError(why_illegal(state, from, to)))
     }
 
-    fn write_fen(&self, state: &State) -> String {
+    pub(super) fn write_fen(state: &State) -> String {
         let rank = |rank: usize| pack_runs((0..5).map(|file| piece_at(state, 5 * rank + file)));
         let ranks: Vec<_> = (0..5).rev().map(rank).collect();
         let side = if state.tigers_to_move { 't' } else { 'g' };
         format!("{} {side} {} {} {}", ranks.join("/"), state.in_hand, state.taken, state.quiet)
     }
 
-    fn diagram(&self, state: &State) -> String {
+    pub(super) fn diagram(state: &State) -> String {
         let mut lines = Vec::new();
         for rank in (0..5).rev() {
             let pieces: Vec<_> = (0..5).map(|file| piece_at(state, 5 * rank + file).to_string()).collect();
@@ -101,7 +99,7 @@ impl Notation for BaghChal {
         lines.join("\n")
     }
 
-    fn ending(&self, state: &State) -> &'static str {
+    pub(super) fn ending(state: &State) -> &'static str {
         match (state.can_move(), state.tigers_to_move) {
             _ if state.taken >= GOATS_TO_WIN => "five goats taken",
             (false, true) => "the tigers cannot move",
@@ -109,14 +107,9 @@ impl Notation for BaghChal {
             (true, _) => QUIET_ENDING,
         }
     }
-}
 
-impl Setup for BaghChal {
-    fn start(&self) -> State {
-        State::START
-    }
 
-    fn read_fen(&self, fen: &str) -> Result<State, InputError> {
+    pub(super) fn read_fen(fen: &str) -> Result<State, InputError> {
         let fen = fen.to_ascii_lowercase();
         let [board, side, counts @ ..] = &fen.split(' ').collect::<Vec<_>>()[..] else {
             refuse!("it needs the board, the side to move, the goats in hand and the goats taken");
@@ -140,7 +133,6 @@ impl Setup for BaghChal {
         }
         Ok(State { goats, tigers, in_hand: in_hand as u8, taken: taken as u8, quiet, tigers_to_move })
     }
-}
 
 /// The goats and the tigers.
 fn read_board(board: &str) -> Result<(u32, u32), InputError> {

@@ -2,14 +2,23 @@
 
 use super::geometry::Lines;
 use super::rules::{BaghChal, QUIET_LIMIT, State, Step};
-use crate::game::{Cpu, Hints, Move, Parameters, mix};
-#[cfg(feature = "tables")]
-use crate::search;
-use crate::search::score::MOST_PLIES;
-use crate::search::{Level, Plan, Player, Searcher};
+use crate::game::{Algorithm, Cpu, Hints, Level, MOST_PLIES, Move, Parameters, Plan, mix};
+use crate::search::{Line, Memory, Oracle, Task};
 
 impl Hints for BaghChal {
-    const HAS_FORCING_MOVES: bool = true;
+    fn plan(&self, level: Level) -> Plan {
+        match level {
+            Level::Random | Level::Easy => Plan::classic("classic", 1),
+            Level::Medium => Plan::classic("classic", 2),
+            Level::Hard => Plan::classic("classic", 3),
+            Level::Max => Plan::of(Algorithm::AlphaBeta),
+        }
+    }
+
+    #[inline(always)]
+    fn reversible_moves(&self, state: &State) -> usize {
+        state.quiet.into()
+    }
 
     fn parameters(&self) -> Parameters {
         Parameters {
@@ -59,25 +68,14 @@ impl Hints for BaghChal {
     }
 }
 
-impl Player for BaghChal {
-    const NAME: &'static str = "baghchal";
-
-    #[cfg(feature = "tools")]
-    fn picture<'a>(&'a self, state: &'a Self::State) -> Option<Box<dyn crate::game::scene::Picture + 'a>> {
-        Some(Box::new(crate::game::scene::Pose { game: self, state }))
-    }
-
-    fn plan(&self, level: Level) -> Plan {
-        match level {
-            Level::Random | Level::Easy => Plan::classic("classic", 1),
-            Level::Medium => Plan::classic("classic", 2),
-            Level::Hard => Plan::classic("classic", 3),
-            Level::Max => Plan::of(Searcher::AlphaBeta),
-        }
-    }
-
+impl Oracle for BaghChal {
     #[cfg(feature = "tables")]
-    fn answer(&self, task: &search::Task<Self>, _memory: &mut search::Memory) -> Option<Vec<search::Line>> {
+    fn answer(task: &Task<Self>, _: &mut Memory) -> Option<Vec<Line>> {
         super::tables::answer(task)
+    }
+
+    #[cfg(not(feature = "tables"))]
+    fn answer(_: &Task<Self>, _: &mut Memory) -> Option<Vec<Line>> {
+        None
     }
 }

@@ -5,8 +5,7 @@ use std::fmt::Write;
 
 use super::rules::{BaghChal, GOATS, QUIET_LIMIT, State};
 use crate::game::records::{Content, Export, Passage, RecordFormats, Transcript, Verdict};
-use crate::game::{Game, Notation};
-use crate::games::Setup;
+use crate::game::{Derived, Rules};
 
 pub(super) const QUIET_ENDING: &str = "200 moves without a drop or a capture";
 
@@ -76,7 +75,7 @@ fn as_the_package_plays(game: &Transcript) -> Option<(bool, Option<String>)> {
         (BTreeMap::from([((state.goats, state.tigers), vec![state.tigers_to_move])]), None);
     let mut repeats = false;
     for (count, played) in (1..).zip(&game.moves) {
-        state = BaghChal.after(&state, BaghChal.read_move(&state, &played.word).ok()?);
+        state = BaghChal.after(&state, super::notation::read_move(&state, &played.word).ok()?);
         if state.in_hand == 0 {
             let sides = boards.entry((state.goats, state.tigers)).or_default();
             sides.push(state.tigers_to_move);

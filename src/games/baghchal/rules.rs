@@ -1,7 +1,10 @@
 //! The position, the moves, and the end of the game.
 
 use super::geometry::{JUMPS, Lines, NEIGHBOURS, POINTS, each_point};
-use crate::game::{Cpu, Game, MOST_SEATS, Move, Outcome, Portable, Seat, mix};
+use super::notation;
+use super::scene::Pose;
+use crate::game::scene::Picture;
+use crate::game::{Cpu, InputError, Move, Outcome, Portable, Rules, Seat, Shortcuts, mix};
 
 pub(super) const GOATS: Seat = 0;
 pub(super) const TIGERS: Seat = 1;
@@ -10,10 +13,13 @@ pub(super) const GOATS_TO_WIN: u8 = 5;
 /// This many moves in a row without a drop or a capture are a draw.
 pub(super) const QUIET_LIMIT: u16 = 200;
 
-pub(crate) struct BaghChal;
+/// The rules of Bagh-Chal.
+#[derive(Default)]
+pub struct BaghChal;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct State {
+/// A position of Bagh-Chal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct State {
     pub(super) goats: u32,
     pub(super) tigers: u32,
     pub(super) in_hand: u8,
@@ -109,27 +115,32 @@ impl Step {
 
     #[inline(always)]
     pub fn plain(from: usize, to: usize) -> Move {
-        Move((from << 5 | to) as u16)
+        (from << 5 | to) as Move
     }
 
     #[inline(always)]
     pub fn jump(from: usize, to: usize) -> Move {
-        Move(Self::plain(from, to).0 | Self::JUMP_FLAG)
+        Self::plain(from, to) | Self::JUMP_FLAG
     }
 
     #[inline(always)]
-    pub fn of(Move(bits): Move) -> Self {
+    pub fn of(bits: Move) -> Self {
         Self { from: usize::from(bits >> 5 & 31), to: usize::from(bits & 31), jumps: bits & Self::JUMP_FLAG != 0 }
     }
 }
 
-impl Game for BaghChal {
+impl Rules for BaghChal {
     type State = State;
 
-    #[inline(always)]
-    fn seats(&self) -> usize {
-        2
+    const NAME: &str = "baghchal";
+    const REPETITION_DRAWS: bool = true;
+    const PLAYER: Option<&[u8]> = Some(include_bytes!("baghchal.nnue"));
+    const MOST_MOVES: Option<usize> = None;
+
+    fn moves(&self, state: &State, visit: impl FnMut(Move)) {
+        self.moves_on(Portable, state, visit);
     }
+
 
     #[inline(always)]
     fn seat(&self, state: &State) -> Seat {
@@ -147,25 +158,9 @@ impl Game for BaghChal {
         }
     }
 
-    #[inline(always)]
-    fn moves<C: Cpu>(&self, cpu: C, state: &State, mut visit: impl FnMut(Move)) {
-        let free = state.free();
-        if state.tigers_to_move {
-            state.jumps(cpu, &mut visit);
-            for from in each_point(state.tigers) {
-                each_point(NEIGHBOURS[from] & free).for_each(|to| visit(Step::plain(from, to)));
-            }
-        } else if state.in_hand > 0 {
-            each_point(free).for_each(|to| visit(Step::plain(Step::HAND, to)));
-        } else {
-            for to in each_point(free) {
-                each_point(NEIGHBOURS[to] & state.goats).for_each(|from| visit(Step::plain(from, to)));
-            }
-        }
-    }
 
     #[inline(always)]
-    fn apply<C: Cpu>(&self, _cpu: C, state: &mut State, action: Move) {
+    fn apply(&self, state: &mut State, action: Move) {
         let Step { from, to, jumps } = Step::of(action);
         let (moved, drops) = ((1 << from | 1 << to) & POINTS, from == Step::HAND);
         let by_tiger = if state.tigers_to_move { moved } else { 0 };
@@ -184,12 +179,61 @@ impl Game for BaghChal {
         mix(u64::from(state.goats) | u64::from(state.tigers) << 25 | rest << 50)
     }
 
-    fn scores(&self, state: &State) -> [i32; MOST_SEATS] {
-        [state.trapped_tigers(Portable).count_ones() as i32, state.taken.into(), 0, 0]
+    fn score(&self, state: &State, seat: Seat) -> i16 {
+        if seat == TIGERS { state.taken.into() } else { state.trapped_tigers(Portable).count_ones() as i16 }
     }
 
+
+    fn start(&self) -> State {
+        State::START
+    }
+
+    fn write_move(&self, _: &State, action: Move) -> String {
+        notation::write_move(action)
+    }
+
+    fn read_word(&self, state: &State, word: &str) -> Result<Vec<Move>, InputError> {
+        Ok(vec![notation::read_move(state, word)?])
+    }
+
+    fn write_fen(&self, state: &State) -> String {
+        notation::write_fen(state)
+    }
+
+    fn read_fen(&self, fen: &str) -> Result<State, String> {
+        Ok(notation::read_fen(fen)?)
+    }
+
+    fn diagram(&self, state: &State) -> String {
+        notation::diagram(state)
+    }
+
+    fn ending(&self, state: &State) -> &'static str {
+        notation::ending(state)
+    }
+
+    fn picture<'a>(&'a self, state: &'a State) -> Option<Box<dyn Picture + 'a>> {
+        Some(Box::new(Pose { game: self, state }))
+    }
+
+    crate::parts!(hints, features, shortcuts);
+}
+
+impl Shortcuts for BaghChal {
     #[inline(always)]
-    fn reversible_moves(&self, state: &State) -> usize {
-        state.quiet.into()
+    fn moves_on<C: Cpu>(&self, cpu: C, state: &State, mut visit: impl FnMut(Move)) {
+        let free = state.free();
+        if state.tigers_to_move {
+            state.jumps(cpu, &mut visit);
+            for from in each_point(state.tigers) {
+                each_point(NEIGHBOURS[from] & free).for_each(|to| visit(Step::plain(from, to)));
+            }
+        } else if state.in_hand > 0 {
+            each_point(free).for_each(|to| visit(Step::plain(Step::HAND, to)));
+        } else {
+            for to in each_point(free) {
+                each_point(NEIGHBOURS[to] & state.goats).for_each(|from| visit(Step::plain(from, to)));
+            }
+        }
     }
 }

@@ -4,9 +4,9 @@ use super::geometry::{NEIGHBOURS, POINTS, each_point};
 use super::notation::point_name;
 use super::rules::{self, BaghChal, GOATS, GOATS_TO_WIN, HERD, QUIET_LIMIT, State, TIGERS};
 use crate::game::scene::{
-    Act, Draft, Figure, Picture, Piece, Place, Pose, Scene, Side, Stage, Standing, Step, label, lines, stamp,
+    Act, Draft, Figure, Picture, Piece, Place, Scene, Side, Stage, Standing, Step, label, lines, stamp,
 };
-use crate::game::{Game, Move, pack_runs};
+use crate::game::{Derived, Move, Rules, pack_runs};
 
 /// Pieces are drawn larger than in other games, and need room between them.
 const SPACING: i32 = 140;
@@ -42,7 +42,12 @@ fn pieces(state: &State) -> Vec<Piece> {
     goats.chain(each_point(state.tigers).map(|point| (point, TIGERS))).collect()
 }
 
-impl Picture for Pose<'_, BaghChal> {
+pub(super) struct Pose<'a> {
+    pub game: &'a BaghChal,
+    pub state: &'a State,
+}
+
+impl Picture for Pose<'_> {
     fn stage(&self) -> Stage {
         Stage {
             title: "Bagh-Chal",
@@ -50,7 +55,7 @@ impl Picture for Pose<'_, BaghChal> {
             settings: Vec::new(),
             sides: vec![Side { name: "Goats", colour: "#ffffff" }, Side { name: "Tigers", colour: "#d9771c" }],
             bounds: [-90, -90, 740, 740],
-            art: include_str!("art.svg"),
+            art: include_str!("art.svg").into(),
             backdrop: backdrop(),
             places: each_point(POINTS).map(|point| Place::round(point_name(point), centre(point), 56)).collect(),
             figures: vec![Figure::new("baghchal", "goat", 'g'), Figure::new("baghchal", "tiger", 't')],

@@ -30,7 +30,7 @@ fn bad_input_is_explained() {
         ("startpos moves c3 a1-b1 c3-c4", "after all are dropped"),
         ("startpos moves c3 a1-b1 c4 b1-a2", "not one step along a line"),
     ] {
-        let fault = try_position("baghchal", setup).err().unwrap().0;
+        let fault = try_position("baghchal", setup).unwrap_err().to_string();
         assert!(fault.contains(cause), "{fault}");
     }
 }

@@ -1,6 +1,6 @@
 //! A board that can be played: its circles, the hole, and each seat's crew and way home.
 
-use super::board_file::{BoardFile, Cell, Content, Listed, MOST_PIECES, fault};
+use super::board_file::{BoardFile, Cell, Content, Listed, MOST_PIECES, STANDARD, fault};
 use super::circle::Circle;
 use super::distance::Distances;
 use super::routes::Routes;
@@ -25,8 +25,9 @@ pub(super) struct Edge {
     pub(super) circle: Squares,
 }
 
+/// The rules of Twistago on one board.
 #[derive(Clone, Debug)]
-pub(super) struct Twistago {
+pub struct Twistago {
     pub(super) files: u8,
     pub(super) ranks: u8,
     /// Where each square lies.
@@ -50,6 +51,12 @@ pub(super) struct Twistago {
     pub(super) salt: u64,
 }
 
+impl Default for Twistago {
+    fn default() -> Self {
+        Self::new(STANDARD, 2).expect("the tests read the standard board")
+    }
+}
+
 impl Twistago {
     pub(super) fn new(text: &str, players: usize) -> Result<Self, InputError> {
         let file = BoardFile::parse(text)?;
@@ -59,7 +66,7 @@ impl Twistago {
         let landings = squares_with(&file, |cell| cell.mothership.is_some());
         let circles: Vec<_> = sorted(&file.circles)
             .map(|corner| Ok(Circle::new(circle_squares(&file, corner)?, hole, landings)))
-            .collect::<Result<_, _>>()?;
+            .collect::<Result<_, InputError>>()?;
         let rescue_squares: Vec<_> =
             sorted(&file.rescue).map(|listed| rescue_square(&file, listed)).collect::<Result<_, _>>()?;
         let mut board = Self {

@@ -1,4 +1,4 @@
-//! Reads the text of a board file. `docs/twistago.md` describes the format.
+//! Reads the text of a board file. `docs/formats.md` describes the format.
 
 use super::squares::{Colour, MOST_FILES, MOST_SQUARES, Point};
 use crate::game::{InputError, quoted};

@@ -3,8 +3,7 @@
 use super::board::Twistago;
 use super::squares::members;
 use super::state::{HOME, SUNK, State};
-use crate::eval::{Evaluation, Sink, terms};
-use crate::game::{Game, Seat};
+use crate::game::{Evaluation, Sink, terms, Rules, Seat};
 
 terms! {
     /// Our score less the opponents' mean.
@@ -16,10 +15,10 @@ terms! {
 }
 
 pub(super) const CLASSIC: Evaluation =
-    Evaluation { name: "classic", terms: TERMS, weights: include_str!("classic.txt") };
+    Evaluation { name: "classic", terms: TERMS, weights: Some(include_str!("classic.txt")) };
 /// The same terms, for a player who knows the way through the hole.
 pub(super) const SHORTCUT: Evaluation =
-    Evaluation { name: "shortcut", terms: TERMS, weights: include_str!("shortcut.txt") };
+    Evaluation { name: "shortcut", terms: TERMS, weights: Some(include_str!("shortcut.txt")) };
 
 /// A rescue takes back the 10 points for a sunk piece, and costs a core.
 const RESCUE_POINTS: i32 = 10 - CORE_POINTS;

@@ -3,15 +3,10 @@
 use super::board::Twistago;
 use super::squares::{Colour, Point, bit};
 use super::state::{HOME, SUNK, State};
-use crate::game::{Game, InputError, Seat, pack_runs, quoted, refuse, unpack_runs};
-use crate::games::Setup;
+use crate::game::{InputError, Rules, Seat, pack_runs, quoted, refuse, unpack_runs};
 
-impl Setup for Twistago {
-    fn start(&self) -> State {
-        State::start(self)
-    }
-
-    fn read_fen(&self, fen: &str) -> Result<State, InputError> {
+impl Twistago {
+    pub(super) fn parse_fen(&self, fen: &str) -> Result<State, InputError> {
         let [rows, side, home, sunk, cores, quiet] = fen.split(' ').collect::<Vec<_>>()[..] else {
             refuse!(
                 "it needs six fields: the ranks, the colour to act, pieces home, pieces sunk, cores held and quiet turns"
@@ -37,9 +32,7 @@ impl Setup for Twistago {
         };
         reader.finish()
     }
-}
 
-impl Twistago {
     pub(super) fn fen(&self, state: &State) -> String {
         let letter = |point| self.square(point).and_then(|square| self.letter_on(state, square)).unwrap_or('.');
         let row = |rank| pack_runs((0..self.files).map(|file| letter(Point { rank, file })));

@@ -11,7 +11,6 @@ mod notation;
 mod player;
 mod routes;
 mod rules;
-#[cfg(feature = "tools")]
 mod scene;
 mod squares;
 mod state;
@@ -20,29 +19,21 @@ mod tests;
 mod tuned;
 mod turn;
 
-use std::sync::Arc;
+pub use board::Twistago;
 
-use super::{Definition, Fixed, Variant};
+use crate::Definition;
 use crate::game::records::RecordFormats;
-use crate::game::{InputError, ReadFile, Spec, quoted};
-use board::Twistago;
 
-pub(super) const DEFINITION: Definition = Definition {
-    name: "twistago",
-    keys: &["players", "board"],
-    open,
-    records: RecordFormats { guesses: &["twistago:players=3", "twistago:players=4"], ..RecordFormats::PLAIN },
+const SEATINGS: &[&str] = &["twistago:players=3", "twistago:players=4"];
+
+pub(super) const TWISTAGO: Definition = Definition {
+    samples: SEATINGS,
+    records: RecordFormats { guesses: SEATINGS, ..RecordFormats::PLAIN },
     bench: &[
         ("twistago", "startpos", 15),
         ("twistago", "10/7g2/4oo2g1/6g3/3r4o1/1r1o3g2/2rRG5/2o7/1r4g3/rr8 g - g - 65", 14),
         ("twistago:players=3", "10/2r3y2g/3y6/7gg1/3o6/1r1r6/2ooY1y3/1R1ry5/10/r9 y rggg yyG - 58", 8),
         ("twistago:players=4", "8gG/y4y2g1/1yoo6/1Yyy1yg3/2og3gg1/3b2o1b1/1rrr6/5ro1b1/2B3b1b1/rr7b r - R ry 84", 8),
     ],
+    ..Definition::of::<Twistago>()
 };
-
-fn open(spec: &Spec, read: ReadFile) -> Result<Arc<dyn Variant>, InputError> {
-    let (players, text) = (spec.number("players", 2..=4, 2)?, spec.file("board", read)?);
-    let game = Twistago::new(text.as_deref().unwrap_or(board_file::STANDARD), players);
-    let place = format!("board file {}", quoted(spec.get("board").unwrap_or_default()));
-    Ok(Fixed::variant(game.map_err(|error| error.within(place))?))
-}

@@ -3,10 +3,9 @@
 use std::sync::LazyLock;
 
 use super::board::Twistago;
-use super::board_file;
 use super::squares::Squares;
 use super::state::State;
-use crate::eval::{Inputs, Layout, embedded_network};
+use crate::game::{Inputs, Layout};
 
 /// The cores, and for each seat its pieces and its commander.
 const PLANES: usize = 5;
@@ -26,15 +25,13 @@ pub(super) const LAYOUT: Layout = Layout {
     // Circles spin one way, so no mirror keeps a position's value.
     symmetries: 1,
     image: |_, bit| bit,
-    built_in: embedded_network!("twistago.nnue"),
     teacher: None,
 };
 
 impl Twistago {
     pub(super) fn is_standard_duel(&self) -> bool {
-        static STANDARD: LazyLock<Option<u64>> =
-            LazyLock::new(|| Twistago::new(board_file::STANDARD, 2).ok().map(|board| board.salt));
-        *STANDARD == Some(self.salt)
+        static STANDARD: LazyLock<u64> = LazyLock::new(|| Twistago::default().salt);
+        *STANDARD == self.salt
     }
 
     #[inline(always)]

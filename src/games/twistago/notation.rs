@@ -6,10 +6,10 @@ use super::board::Twistago;
 use super::circle::Circle;
 use super::squares::{Point, bit};
 use super::state::{HOME, SUNK, State};
-use crate::game::{Game, InputError, Move, Notation, quoted, refuse};
+use crate::game::{Derived, InputError, Move, quoted, refuse};
 
-impl Notation for Twistago {
-    fn write_move(&self, state: &State, action: Move) -> String {
+impl Twistago {
+    pub(super) fn word(&self, state: &State, action: Move) -> String {
         let steps = self.play(&mut { *state }, action);
         let [first, second] = steps.spins.map(|circle| circle.map(|circle| circle.squares[0]));
         let parts = [("", first), ("+", second), ("^", steps.beam), ("@", steps.rescue)];
@@ -20,8 +20,8 @@ impl Notation for Twistago {
             .concat()
     }
 
-    fn read_move(&self, state: &State, word: &str) -> Result<Move, InputError> {
-        if let Some(action) = self.legal_moves(state).into_iter().find(|&action| self.write_move(state, action) == word)
+    pub(super) fn read_move(&self, state: &State, word: &str) -> Result<Move, InputError> {
+        if let Some(action) = self.legal_moves(state).into_iter().find(|&action| self.word(state, action) == word)
         {
             return Ok(action);
         }
@@ -29,14 +29,11 @@ impl Notation for Twistago {
         refuse!("a move is written like c3, c3+b4, d4+d4^c2@e4 or @e4")
     }
 
-    fn write_fen(&self, state: &State) -> String {
-        self.fen(state)
-    }
 
-    fn diagram(&self, state: &State) -> String {
+    pub(super) fn drawing(&self, state: &State) -> String {
         let mut text = String::new();
         for rank in (0..self.ranks).rev() {
-            let cells: String = (0..self.files).map(|file| self.picture(state, Point { rank, file })).collect();
+            let cells: String = (0..self.files).map(|file| self.cell(state, Point { rank, file })).collect();
             _ = writeln!(text, "{:>2} {}", rank + 1, cells.trim_end());
         }
         text.push_str("   ");
@@ -54,18 +51,16 @@ impl Notation for Twistago {
         text
     }
 
-    fn ending(&self, state: &State) -> &'static str {
+    pub(super) fn why_over(&self, state: &State) -> &'static str {
         match state.mover() {
             _ if state.quiet >= self.quiet_limit() => "50 rounds in which no piece came home",
             seat if state.sunk[seat] == 0 => "a whole crew is home",
             _ => "the seat to act has no move",
         }
     }
-}
 
-impl Twistago {
     /// Three characters.
-    fn picture(&self, state: &State, point: Point) -> String {
+    fn cell(&self, state: &State, point: Point) -> String {
         let Some(square) = self.square(point) else { return "   ".into() };
         let mothership = self.motherships.iter().find(|&&(_, at)| at == square).map(|(colour, _)| colour.capital());
         match (mothership, self.letter_on(state, square)) {

@@ -8,9 +8,9 @@ use super::squares::{MOST_SQUARES, Squares, bit, members};
 use super::state::{HOME, State};
 use super::tuned::TUNED;
 use super::turn::Turn;
-use crate::eval::{Evaluation, Features, Inputs, Layout, Sink};
-use crate::game::{Cpu, Game, Hints, Move, Parameters, Seat};
-use crate::search::{Level, Plan, Player, Searcher};
+use crate::game::{
+    Algorithm, Cpu, Evaluation, Features, Hints, Inputs, Layout, Level, MOST_SEATS, Move, Parameters, Plan, Rules, Seat, Sink,
+};
 
 /// How many moves Normal tries in a position.
 const NORMAL_WIDTH: i32 = 4;
@@ -27,40 +27,19 @@ const WIDE_SEARCH: Parameters = Parameters {
     ..Parameters::PLAIN
 };
 
-impl Player for Twistago {
-    const NAME: &'static str = "twistago";
-
-    #[cfg(feature = "tools")]
-    fn picture<'a>(&'a self, state: &'a Self::State) -> Option<Box<dyn crate::game::scene::Picture + 'a>> {
-        Some(Box::new(crate::game::scene::Pose { game: self, state }))
-    }
-
-    fn plan(&self, level: Level) -> Plan {
-        match level {
-            Level::Random => Plan::of(Searcher::Random),
-            Level::Easy => Plan { evaluation: Some(CLASSIC.name), depth: Some(1), ..Plan::of(Searcher::Greedy) },
-            Level::Medium => Plan {
-                parameters: Some(Parameters { width: NORMAL_WIDTH, ..Parameters::PLAIN }),
-                ..Plan::classic(SHORTCUT.name, self.seats() as u32 + 1)
-            },
-            Level::Hard => Plan {
-                evaluation: Some(TUNED.name),
-                nodes: Some(HARD_NODES),
-                parameters: Some(WIDE_SEARCH),
-                ..Plan::of(Searcher::AlphaBeta)
-            },
-            Level::Max if self.seats() == 4 => Plan::of(Searcher::BestReply),
-            Level::Max => Plan::of(Searcher::AlphaBeta),
-        }
-    }
-}
 
 impl Features for Twistago {
-    const EVALUATIONS: &'static [Evaluation] = &[TUNED, CLASSIC, SHORTCUT];
-    const NETWORK: Option<&'static Layout> = Some(&network::LAYOUT);
+    fn evaluations(&self) -> &'static [Evaluation] {
+        &[TUNED, CLASSIC, SHORTCUT]
+    }
 
     #[inline(always)]
-    fn features<C: Cpu>(&self, _cpu: C, evaluation: usize, state: &State, seat: Seat, sink: &mut impl Sink) {
+    fn layout(&self) -> Option<&'static Layout> {
+        Some(&network::LAYOUT)
+    }
+
+    #[inline(always)]
+    fn count<C: Cpu>(&self, _cpu: C, evaluation: usize, state: &State, seat: Seat, sink: &mut impl Sink) {
         match evaluation {
             0 => self.tuned_features(state, seat, sink),
             other => self.classic_features(state, seat, other == 2, sink),
@@ -78,6 +57,32 @@ impl Features for Twistago {
 }
 
 impl Hints for Twistago {
+    fn plan(&self, level: Level) -> Plan {
+        match level {
+            Level::Random => Plan::of(Algorithm::Random),
+            Level::Easy => Plan { evaluation: Some(CLASSIC.name), depth: Some(1), ..Plan::of(Algorithm::Greedy) },
+            Level::Medium => Plan {
+                parameters: Some(Parameters { width: NORMAL_WIDTH, ..Parameters::PLAIN }),
+                ..Plan::classic(SHORTCUT.name, self.seats() as u32 + 1)
+            },
+            Level::Hard => Plan {
+                evaluation: Some(TUNED.name),
+                nodes: Some(HARD_NODES),
+                parameters: Some(WIDE_SEARCH),
+                ..Plan::of(Algorithm::AlphaBeta)
+            },
+            Level::Max if self.seats() == 4 => Plan::of(Algorithm::BestReply),
+            Level::Max => Plan::of(Algorithm::AlphaBeta),
+        }
+    }
+
+    /// A seat whose commander is home ranks above all whose commanders are not.
+    #[inline(always)]
+    fn standings(&self, state: &State) -> [i32; MOST_SEATS] {
+        const ABOVE_ANY_SCORE: i32 = 1 << 16;
+        std::array::from_fn(|seat| state.score(seat) + ABOVE_ANY_SCORE * i32::from(state.commander[seat] == HOME))
+    }
+
     fn parameters(&self) -> Parameters {
         if !self.is_standard_duel() {
             return WIDE_SEARCH;
@@ -104,7 +109,7 @@ impl Hints for Twistago {
     /// The spins alone, since a beam's place in the list means another piece in every position.
     #[inline(always)]
     fn history_slot(&self, _state: &State, action: Move) -> usize {
-        Turn { beam: 0, rescue: 0, ..Turn::unpack(action) }.pack().0.into()
+        Turn { beam: 0, rescue: 0, ..Turn::unpack(action) }.pack().into()
     }
 
     /// A rescue to a square from which an opponent can sink the piece with one spin.

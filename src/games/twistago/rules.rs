@@ -1,11 +1,14 @@
 //! Which turns are legal, what they do, and how the game ends.
 
 use super::board::Twistago;
+use super::board_file::STANDARD;
+use super::scene::Pose;
 use super::circle::Circle;
 use super::squares::{bit, members};
 use super::state::{HOME, SUNK, State};
 use super::turn::Turn;
-use crate::game::{Cpu, Game, MOST_SEATS, Move, Outcome, Seat, fold, mix};
+use crate::game::scene::Picture;
+use crate::game::{Cpu, InputError, Move, Outcome, ReadFile, Rules, Seat, Shortcuts, Spec, fold, mix, quoted};
 
 const QUIET_ROUNDS: u16 = 50;
 
@@ -17,8 +20,19 @@ pub(super) struct Steps<'a> {
     pub(super) rescue: Option<u8>,
 }
 
-impl Game for Twistago {
+impl Rules for Twistago {
     type State = State;
+
+    const NAME: &str = "twistago";
+    const SETTINGS: &[&str] = &["players", "board"];
+    const PLAYER: Option<&[u8]> = Some(include_bytes!("twistago.nnue"));
+    const MOST_MOVES: Option<usize> = None;
+
+    fn open(spec: &Spec, read: ReadFile) -> Result<Self, InputError> {
+        let (players, text) = (spec.number("players", 2..=4, 2)?, spec.file("board", read)?);
+        let place = format!("board file {}", quoted(spec.get("board").unwrap_or_default()));
+        Self::new(text.as_deref().unwrap_or(STANDARD), players).map_err(|error| error.within(place))
+    }
 
     #[inline(always)]
     fn seats(&self) -> usize {
@@ -36,12 +50,12 @@ impl Game for Twistago {
     }
 
     #[inline(always)]
-    fn moves<C: Cpu>(&self, _cpu: C, state: &State, visit: impl FnMut(Move)) {
+    fn moves(&self, state: &State, visit: impl FnMut(Move)) {
         self.turns(state, visit);
     }
 
     #[inline(always)]
-    fn apply<C: Cpu>(&self, _cpu: C, state: &mut State, action: Move) {
+    fn apply(&self, state: &mut State, action: Move) {
         self.play(state, action);
     }
 
@@ -68,15 +82,56 @@ impl Game for Twistago {
     }
 
     #[inline(always)]
-    fn scores(&self, state: &State) -> [i32; MOST_SEATS] {
-        std::array::from_fn(|seat| state.score(seat))
+    fn score(&self, state: &State, seat: Seat) -> i16 {
+        state.score(seat) as i16
     }
 
-    /// A seat whose commander is home ranks above all whose commanders are not.
+
+    fn start(&self) -> State {
+        State::start(self)
+    }
+
+    fn write_move(&self, state: &State, action: Move) -> String {
+        self.word(state, action)
+    }
+
+    fn read_word(&self, state: &State, word: &str) -> Result<Vec<Move>, InputError> {
+        Ok(vec![self.read_move(state, word)?])
+    }
+
+    fn write_fen(&self, state: &State) -> String {
+        self.fen(state)
+    }
+
+    fn read_fen(&self, fen: &str) -> Result<State, String> {
+        Ok(self.parse_fen(fen)?)
+    }
+
+    fn diagram(&self, state: &State) -> String {
+        self.drawing(state)
+    }
+
+    fn ending(&self, state: &State) -> &'static str {
+        self.why_over(state)
+    }
+
+    fn picture<'a>(&'a self, state: &'a State) -> Option<Box<dyn Picture + 'a>> {
+        Some(Box::new(Pose { game: self, state }))
+    }
+
+    crate::parts!(hints, features, shortcuts);
+}
+
+/// The same as the rules, without the checks.
+impl Shortcuts for Twistago {
     #[inline(always)]
-    fn standings(&self, state: &State) -> [i32; MOST_SEATS] {
-        const ABOVE_ANY_SCORE: i32 = 1 << 16;
-        std::array::from_fn(|seat| state.score(seat) + ABOVE_ANY_SCORE * i32::from(state.commander[seat] == HOME))
+    fn moves_on<C: Cpu>(&self, _cpu: C, state: &State, visit: impl FnMut(Move)) {
+        self.turns(state, visit);
+    }
+
+    #[inline(always)]
+    fn apply_on<C: Cpu>(&self, _cpu: C, state: &mut State, action: Move) {
+        self.play(state, action);
     }
 }
 

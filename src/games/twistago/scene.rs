@@ -8,7 +8,7 @@ use super::circle::Circle;
 use super::squares::{Colour, Point, bit, members};
 use super::state::{HOME, SUNK, State};
 use crate::game::scene::{
-    Act, CELL, Draft, Figure, Input, Picture, Piece, Place, Pose, Scene, Setting, Side, Stage, Standing, Step, label,
+    Act, CELL, Draft, Figure, Input, Picture, Piece, Place, Scene, Setting, Side, Stage, Standing, Step, label,
     plate, stamp,
 };
 use crate::game::{Move, Seat, pack_runs};
@@ -135,7 +135,12 @@ impl Twistago {
     }
 }
 
-impl Picture for Pose<'_, Twistago> {
+pub(super) struct Pose<'a> {
+    pub game: &'a Twistago,
+    pub state: &'a State,
+}
+
+impl Picture for Pose<'_> {
     fn stage(&self) -> Stage {
         let game = self.game;
         let square = |(square, &point): (u8, &Point)| Place {
@@ -162,7 +167,7 @@ impl Picture for Pose<'_, Twistago> {
             settings: vec![Setting::players(game.crews.len()), Setting::new("board", "Board file", "", Input::File)],
             sides: game.crews.iter().map(|crew| side(crew.colour)).collect(),
             bounds: game.bounds(),
-            art: include_str!("art.svg"),
+            art: include_str!("art.svg").into(),
             backdrop: game.backdrop(),
             places: (0..).zip(&game.points).map(square).chain(game.circles.iter().map(hub)).collect(),
             figures,

@@ -9,8 +9,8 @@ pub(super) const HOME: u8 = 254;
 pub(super) const SUNK: u8 = 255;
 
 /// Arrays go by seat. Pieces and their counts include the commander.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct State {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct State {
     pub(super) pieces: [Squares; 4],
     pub(super) cores: Squares,
     /// A square, [`HOME`] or [`SUNK`].

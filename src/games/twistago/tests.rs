@@ -1,24 +1,24 @@
-//! What a host cannot see: distances, the packing of moves, and the searchers against their plain definitions.
+//! What a host cannot see: distances, the packing of moves, and the searches against their plain definitions.
 
-use std::time::Duration;
+use std::sync::Arc;
 
 use super::board::Twistago;
 use super::board_file::{MOST_CIRCLES, MOST_PIECES, MOST_RESCUE_SQUARES, STANDARD};
 use super::squares::Point;
 use super::state::State;
 use super::turn::Turn;
-use crate::eval::{Evaluator, Features, Linear, centipawns};
-use crate::game::{Game, Move, Notation, Parameters, Portable, Random, Seat};
-use crate::games::Setup;
+use crate::eval::{Evaluator, Linear, centipawns};
+use crate::game::{Derived, Features, NO_MOVE, Rules, Parameters, Portable, Random, Seat, Level, Algorithm};
 use crate::search::maxn::{Shares, final_shares, guessed_shares};
-use crate::search::{self, Level, Limits, Line, Memory, Request, Searcher, Settings, Signals, Task, score};
+use crate::search::{Limits, Line, Settings, score};
+use crate::{Position, suite};
 
 fn standard(players: usize) -> Twistago {
     Twistago::new(STANDARD, players).unwrap()
 }
 
 fn tuned() -> Linear {
-    Linear::built_in(Twistago::EVALUATIONS, 0)
+    Linear::built_in(Twistago::default().evaluations(), 0)
 }
 
 /// The unfinished positions of a game whose players take the better of a few random moves.
@@ -39,10 +39,10 @@ fn samples(game: &Twistago) -> Vec<State> {
     states.iter().step_by(states.len() / 7).chain(states.iter().rev().take(4)).copied().collect()
 }
 
-fn searched(game: &Twistago, root: State, searcher: Searcher, depth: u32) -> Vec<Line> {
+fn searched(game: &Twistago, root: State, algorithm: Algorithm, depth: u32) -> Vec<Line> {
     let settings = &Settings {
         level: Level::Max,
-        searcher,
+        algorithm,
         automatic: false,
         evaluator: Evaluator::Linear(tuned()),
         forecaster: None,
@@ -53,19 +53,9 @@ fn searched(game: &Twistago, root: State, searcher: Searcher, depth: u32) -> Vec
         seed: 0,
         table_path: None,
         // Keeps a paranoid search from handing its losses to max^n.
-        solving: searcher != Searcher::MaxN,
+        solving: algorithm != Algorithm::MaxN,
     };
-    let (limits, started) = (Limits { depth: Some(depth), ..Limits::default() }, Duration::ZERO);
-    let request = Request {
-        settings,
-        limits,
-        only: &[],
-        signals: &Signals::default(),
-        clock: &|| started,
-        started,
-        listener: &|_| {},
-    };
-    search::search(Task::new(game, root, &[], &request), &mut Memory::new(1).unwrap())
+    suite::search(&Position::of(Arc::new(game.clone()), root), settings, Limits::depth(depth)).lines
 }
 
 struct Definitions<'a> {
@@ -106,7 +96,7 @@ impl Definitions<'_> {
 }
 
 /// Checks that the two best lines have the two best values, and that each value belongs to its move.
-fn assert_equals_definition(searcher: Searcher, value: impl Fn(&Definitions, &State, Seat) -> (i64, i32)) {
+fn assert_equals_definition(algorithm: Algorithm, value: impl Fn(&Definitions, &State, Seat) -> (i64, i32)) {
     for players in 2..=4 {
         let game = &standard(players);
         for root in samples(game) {
@@ -115,7 +105,7 @@ fn assert_equals_definition(searcher: Searcher, value: impl Fn(&Definitions, &St
             let value_of = |action| value(&definitions, &game.after(&root, action), root.mover());
             let mut values: Vec<_> = moves.iter().map(|&action| (value_of(action), action)).collect();
             values.sort_unstable_by(|left, right| right.cmp(left));
-            let lines = searched(game, root, searcher, definitions.depth as u32);
+            let lines = searched(game, root, algorithm, definitions.depth as u32);
             assert_eq!(lines.len(), moves.len().min(2));
             for (line, &(best, _)) in lines.iter().zip(&values) {
                 assert!(values.contains(&(best, line.moves[0])), "{}", game.write_fen(&root));
@@ -127,8 +117,8 @@ fn assert_equals_definition(searcher: Searcher, value: impl Fn(&Definitions, &St
 
 #[test]
 fn paranoid_search_equals_its_definition() {
-    for searcher in [Searcher::AlphaBeta, Searcher::Minimax] {
-        assert_equals_definition(searcher, |definitions, next, seat| {
+    for algorithm in [Algorithm::AlphaBeta, Algorithm::Minimax] {
+        assert_equals_definition(algorithm, |definitions, next, seat| {
             let value = definitions.paranoid(next, seat, 1);
             (value.into(), score::line(definitions.game, Vec::new(), value, false).centipawns)
         });
@@ -137,7 +127,7 @@ fn paranoid_search_equals_its_definition() {
 
 #[test]
 fn maxn_search_equals_its_definition() {
-    assert_equals_definition(Searcher::MaxN, |definitions, next, seat| {
+    assert_equals_definition(Algorithm::MaxN, |definitions, next, seat| {
         let share = definitions.maxn(next, 1)[seat];
         (share, centipawns(share as f64 / 2_f64.powi(48)))
     });
@@ -148,7 +138,7 @@ fn best_reply_search_fears_less_than_paranoid_search() {
     let game = &standard(4);
     let gap = |root| {
         let [best_reply, paranoid] =
-            [Searcher::BestReply, Searcher::AlphaBeta].map(|searcher| searched(game, root, searcher, 4));
+            [Algorithm::BestReply, Algorithm::AlphaBeta].map(|algorithm| searched(game, root, algorithm, 4));
         best_reply[0].rating - paranoid[0].rating
     };
     let gaps: Vec<i32> = samples(game).into_iter().map(gap).collect();
@@ -173,7 +163,7 @@ fn the_largest_turn_fits_a_move() {
     let (first, beam, rescue) = (MOST_CIRCLES as u8, MOST_PIECES as u8 - 1, MOST_RESCUE_SQUARES as u8);
     let turn = Turn { first, second: 4, beam, rescue };
     assert_eq!(Turn::unpack(turn.pack()), turn);
-    assert_ne!(turn.pack(), Move::NONE);
+    assert_ne!(turn.pack(), NO_MOVE);
 }
 
 #[test]

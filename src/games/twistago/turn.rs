@@ -31,11 +31,11 @@ impl Turn {
     #[inline(always)]
     pub(super) fn pack(self) -> Move {
         let spins = u16::from(self.first) * SECOND_SPINS + u16::from(self.second);
-        Move(spins | u16::from(self.beam) << BEAM_SHIFT | u16::from(self.rescue) << RESCUE_SHIFT)
+        spins | u16::from(self.beam) << BEAM_SHIFT | u16::from(self.rescue) << RESCUE_SHIFT
     }
 
     #[inline(always)]
-    pub(super) fn unpack(Move(bits): Move) -> Self {
+    pub(super) fn unpack(bits: Move) -> Self {
         let spins = bits % (1 << BEAM_SHIFT);
         Self {
             first: (spins / SECOND_SPINS) as u8,

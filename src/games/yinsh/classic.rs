@@ -6,8 +6,7 @@ use super::axes::Axes;
 use super::geometry::{BOARD, CENTRE, CIRCLES, Points, distance, each_point, lines_through, only, size};
 use super::reach::{Prospects, across, shared};
 use super::rules::{State, ends, join};
-use crate::eval::{Evaluation, Sink, terms};
-use crate::game::{Cpu, Move, Random, Seat};
+use crate::game::{Evaluation, Sink, terms, Cpu, Move, Random, Seat};
 
 terms! {
     RINGS_REMOVED,
@@ -27,7 +26,7 @@ terms! {
 }
 
 pub(super) const EVALUATION: Evaluation =
-    Evaluation { name: "classic", terms: TERMS, weights: include_str!("classic.txt") };
+    Evaluation { name: "classic", terms: TERMS, weights: Some(include_str!("classic.txt")) };
 
 #[inline(always)]
 pub(super) fn count<C: Cpu>(cpu: C, state: &State, seat: Seat, sink: &mut impl Sink) {

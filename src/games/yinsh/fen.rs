@@ -2,8 +2,7 @@
 
 use super::geometry::{COLUMNS, only, point_at, size};
 use super::rules::{MARKERS, Phase, RINGS, State, Yinsh};
-use crate::game::{Game, InputError, Portable, choose, pack_runs, quoted, refuse, unpack_runs};
-use crate::games::Setup;
+use crate::game::{Derived, InputError, Portable, Rules, choose, pack_runs, quoted, refuse, unpack_runs};
 
 const PHASES: [(&str, Phase); 4] =
     [("place", Phase::Place), ("move", Phase::Move), ("row", Phase::Row), ("ring", Phase::Ring)];
@@ -15,7 +14,7 @@ pub(super) fn piece_at(state: &State, point: usize) -> char {
     sets.iter().find(|(points, _)| points & only(point) != 0).map_or('.', |&(_, piece)| piece)
 }
 
-pub(super) fn write_fen(state: &State) -> String {
+pub(super) fn write(state: &State) -> String {
     let write_column = |(column, (lowest, highest))| {
         pack_runs((lowest..=highest).map(|number| piece_at(state, point_at(column, number))))
     };
@@ -80,14 +79,8 @@ impl Yinsh {
             _ => Ok(()),
         }
     }
-}
 
-impl Setup for Yinsh {
-    fn start(&self) -> State {
-        State::START
-    }
-
-    fn read_fen(&self, fen: &str) -> Result<State, InputError> {
+    pub(super) fn parse_fen(&self, fen: &str) -> Result<State, InputError> {
         let (board, side, phase, next) = match fen.split(' ').collect::<Vec<_>>()[..] {
             [board, side, phase] => (board, side, phase, None),
             [board, side, phase, next] => (board, side, phase, Some(next)),

@@ -4,8 +4,7 @@ use super::axes::Axes;
 use super::geometry::{BOARD, CENTRE, size};
 use super::reach::Side;
 use super::rules::{MARKERS, Phase, State, Yinsh};
-use crate::eval::{Inputs, Layout, embedded_network};
-use crate::game::Cpu;
+use crate::game::{Cpu, Inputs, Layout};
 
 /// For each side: its rings, its markers, and those of them that the enemy can turn.
 const PLANES: usize = 2 * 3;
@@ -19,7 +18,6 @@ pub(super) const LAYOUT: Layout = Layout {
     heads: 4,
     symmetries: 12,
     image,
-    built_in: embedded_network!("yinsh.nnue"),
     teacher: None,
 };
 

@@ -1,14 +1,14 @@
 //! Moves as text, also whole turns in the official notation, and the board drawn for people.
 
-use super::fen::{piece_at, write_fen};
+use super::fen::piece_at;
 use super::geometry::{between, lines_through, only, point_name, read_point};
 use super::rules::{MARKERS, PASS, Phase, State, Yinsh, ends, join};
-use crate::game::{Game, InputError, Move, Notation, quoted, refuse};
+use crate::game::{Derived, InputError, Move, Rules, quoted, refuse};
 
 /// The phase that a word belongs to, and its move.
 fn decode(word: &str) -> Result<(Phase, Move), InputError> {
     let point = |name: &str| match read_point(name) {
-        Some(point) => Ok(point),
+        Some(point) => Ok::<_, InputError>(point),
         None if name.len() <= 3 && name.ends_with(|last: char| last.is_ascii_digit()) => {
             refuse!("{} is not a point of the board", quoted(name))
         }
@@ -60,8 +60,7 @@ fn pieces(word: &str) -> Vec<&str> {
     pieces
 }
 
-impl Notation for Yinsh {
-    fn write_move(&self, state: &State, action: Move) -> String {
+    pub(super) fn write_move(state: &State, action: Move) -> String {
         let (from, to) = ends(action);
         match state.phase {
             Phase::Move if action == PASS => "pass".to_owned(),
@@ -72,6 +71,21 @@ impl Notation for Yinsh {
         }
     }
 
+    /// Each number is a line of the drawing, shifted so that all three axes run straight.
+    pub(super) fn diagram(state: &State) -> String {
+        let mut lines = Vec::new();
+        for number in (1..=11).rev() {
+            let cell = |letter| read_point(&format!("{letter}{number}")).map_or(' ', |point| piece_at(state, point));
+            let cells: String = ('a'..='k').flat_map(|letter| [cell(letter), ' ']).collect();
+            lines.push(format!("{number:>2} {}{}", " ".repeat(11 - number), cells.trim_end()));
+        }
+        lines.push(format!("{}a b c d e f g h i j k", " ".repeat(14)));
+        lines.push("W and B are rings, w and b markers. A letter's line runs up and to the left.".to_owned());
+        lines.join("\n")
+    }
+
+impl Yinsh {
+
     fn read_move(&self, state: &State, word: &str) -> Result<Move, InputError> {
         let (phase, action) = decode(word)?;
         if phase != state.phase || !self.legal_moves(state).contains(&action) {
@@ -80,7 +94,7 @@ impl Notation for Yinsh {
         Ok(action)
     }
 
-    fn read_word(&self, state: &State, word: &str) -> Result<Vec<Move>, InputError> {
+    pub(super) fn read_turn(&self, state: &State, word: &str) -> Result<Vec<Move>, InputError> {
         let pieces = pieces(word);
         if pieces.len() <= 1 {
             return Ok(vec![self.read_move(state, pieces.first().unwrap_or(&word))?]);
@@ -104,24 +118,9 @@ impl Notation for Yinsh {
         Ok(moves)
     }
 
-    fn write_fen(&self, state: &State) -> String {
-        write_fen(state)
-    }
 
-    /// Each number is a line of the drawing, shifted so that all three axes run straight.
-    fn diagram(&self, state: &State) -> String {
-        let mut lines = Vec::new();
-        for number in (1..=11).rev() {
-            let cell = |letter| read_point(&format!("{letter}{number}")).map_or(' ', |point| piece_at(state, point));
-            let cells: String = ('a'..='k').flat_map(|letter| [cell(letter), ' ']).collect();
-            lines.push(format!("{number:>2} {}{}", " ".repeat(11 - number), cells.trim_end()));
-        }
-        lines.push(format!("{}a b c d e f g h i j k", " ".repeat(14)));
-        lines.push("W and B are rings, w and b markers. A letter's line runs up and to the left.".to_owned());
-        lines.join("\n")
-    }
 
-    fn ending(&self, state: &State) -> &'static str {
+    pub(super) fn why_over(&self, state: &State) -> &'static str {
         match self.goal {
             1 if self.is_won(state) => "a ring removed",
             2 if self.is_won(state) => "two rings removed",

@@ -5,9 +5,11 @@ use super::geometry::{axis_of, between, each_point, only, size};
 use super::reach::{Prospects, across, each_ring, shared};
 use super::rules::{MARKERS, Phase, State, Yinsh, ends, join};
 use super::{classic, network, tuned};
-use crate::eval::{Evaluation, Features, Inputs, Judge, Layout, Sink};
-use crate::game::{Cpu, Hints, Move, Parameters, Portable, Random, Seat};
-use crate::search::{Level, Line, Memory, Plan, Player, Searcher, Task};
+use crate::eval::Judge;
+use crate::game::{
+    Algorithm, Cpu, Evaluation, Features, Hints, Inputs, Layout, Level, Move, Parameters, Plan, Portable, Random, Seat, Sink,
+};
+use crate::search::{Line, Memory, Oracle, Task};
 
 const CLASSIC: usize = 1;
 
@@ -28,11 +30,17 @@ const HARD_SEARCH: Parameters = Parameters {
 };
 
 impl Features for Yinsh {
-    const EVALUATIONS: &'static [Evaluation] = &[tuned::EVALUATION, classic::EVALUATION];
-    const NETWORK: Option<&'static Layout> = Some(&network::LAYOUT);
+    fn evaluations(&self) -> &'static [Evaluation] {
+        &[tuned::EVALUATION, classic::EVALUATION]
+    }
 
     #[inline(always)]
-    fn features<C: Cpu>(&self, cpu: C, evaluation: usize, state: &State, seat: Seat, sink: &mut impl Sink) {
+    fn layout(&self) -> Option<&'static Layout> {
+        Some(&network::LAYOUT)
+    }
+
+    #[inline(always)]
+    fn count<C: Cpu>(&self, cpu: C, evaluation: usize, state: &State, seat: Seat, sink: &mut impl Sink) {
         if evaluation == CLASSIC {
             classic::count(cpu, state, seat, sink);
         } else {
@@ -48,7 +56,14 @@ impl Features for Yinsh {
 }
 
 impl Hints for Yinsh {
-    const HAS_FORCING_MOVES: bool = true;
+    fn plan(&self, level: Level) -> Plan {
+        match level {
+            Level::Random | Level::Easy => Plan::classic("classic", 1),
+            Level::Medium => Plan::classic("classic", 3),
+            Level::Hard => Plan { parameters: Some(HARD_SEARCH), ..Plan::classic("tuned", 5) },
+            Level::Max => Plan::of(Algorithm::AlphaBeta),
+        }
+    }
 
     fn parameters(&self) -> Parameters {
         Parameters {
@@ -141,32 +156,18 @@ impl Hints for Yinsh {
     }
 }
 
-impl Player for Yinsh {
-    const NAME: &'static str = "yinsh";
+impl Oracle for Yinsh {
 
-    #[cfg(feature = "tools")]
-    fn picture<'a>(&'a self, state: &'a Self::State) -> Option<Box<dyn crate::game::scene::Picture + 'a>> {
-        Some(Box::new(crate::game::scene::Pose { game: self, state }))
-    }
-
-    fn plan(&self, level: Level) -> Plan {
-        match level {
-            Level::Random | Level::Easy => Plan::classic("classic", 1),
-            Level::Medium => Plan::classic("classic", 3),
-            Level::Hard => Plan { parameters: Some(HARD_SEARCH), ..Plan::classic("tuned", 5) },
-            Level::Max => Plan::of(Searcher::AlphaBeta),
-        }
-    }
 
     /// The classic player places its rings by rule.
-    fn answer(&self, task: &Task<Self>, _memory: &mut Memory) -> Option<Vec<Line>> {
+    fn answer(task: &Task<Self>, _memory: &mut Memory) -> Option<Vec<Line>> {
         let (state, settings) = (&task.root, task.settings);
         if state.phase != Phase::Place || settings.evaluator.place() != Some(CLASSIC) || settings.solving {
             return None;
         }
         let action = classic::placement(state, &task.moves, &mut Random::new(settings.seed));
         let lines =
-            vec![Line::of(action, Judge::new(&settings.evaluator).evaluate(Portable, self, state, state.side()))];
+            vec![Line::of(action, Judge::new(&settings.evaluator).evaluate(Portable, task.game, state, state.side()))];
         task.report(1, 1, 0, &lines);
         Some(lines)
     }

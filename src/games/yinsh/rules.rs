@@ -3,20 +3,24 @@
 use super::axes::Axes;
 use super::geometry::{BOARD, Points, STEPS, between, each_point, only, size};
 use super::reach::{Ground, each_ring};
-use crate::game::{Cpu, Game, MOST_SEATS, Move, Outcome, Portable, Seat, fold, mix};
+use super::scene::Pose;
+use super::{fen, notation};
+use crate::game::scene::Picture;
+use crate::game::{Cpu, InputError, Move, Outcome, Portable, ReadFile, Rules, Seat, Shortcuts, Spec, fold, mix};
 
 pub(super) const RINGS: u8 = 5;
 pub(super) const MARKERS: u8 = 51;
 /// Point 0 is off the board.
-pub(super) const PASS: Move = Move(0);
+pub(super) const PASS: Move = 0;
 
-pub(crate) struct Yinsh {
+/// The rules of YINSH.
+pub struct Yinsh {
     /// The rings to remove for a win.
     pub(super) goal: u8,
 }
 
 /// What the seat to act must do. It also gives a move its meaning.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Phase {
     Place,
     Move,
@@ -24,8 +28,9 @@ pub(super) enum Phase {
     Ring,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct State {
+/// A position of YINSH.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct State {
     pub(super) rings: [Points; 2],
     pub(super) markers: [Points; 2],
     pub(super) removed: [u8; 2],
@@ -39,11 +44,11 @@ pub(crate) struct State {
 /// The move of a ring, or the removal of a row from its lower end. A placement or a ring's removal has one point.
 #[inline(always)]
 pub(super) fn join(from: usize, to: usize) -> Move {
-    Move((from << 7 | to) as u16)
+    (from << 7 | to) as Move
 }
 
 #[inline(always)]
-pub(super) fn ends(Move(bits): Move) -> (usize, usize) {
+pub(super) fn ends(bits: Move) -> (usize, usize) {
     (usize::from(bits >> 7 & 127), usize::from(bits & 127))
 }
 
@@ -115,13 +120,32 @@ impl Yinsh {
     }
 }
 
-impl Game for Yinsh {
+impl Default for Yinsh {
+    fn default() -> Self {
+        Self { goal: 3 }
+    }
+}
+
+impl Rules for Yinsh {
     type State = State;
 
-    #[inline(always)]
-    fn seats(&self) -> usize {
-        2
+    const NAME: &str = "yinsh";
+    const SETTINGS: &[&str] = &["rows"];
+    const PLAYER: Option<&[u8]> = Some(include_bytes!("yinsh.nnue"));
+    const MOST_MOVES: Option<usize> = None;
+
+    fn open(spec: &Spec, _: ReadFile) -> Result<Self, InputError> {
+        Ok(Self { goal: spec.number("rows", 1..=3, Self::default().goal)? })
     }
+
+    fn moves(&self, state: &State, visit: impl FnMut(Move)) {
+        self.moves_on(Portable, state, visit);
+    }
+
+    fn apply(&self, state: &mut State, action: Move) {
+        self.apply_on(Portable, state, action);
+    }
+
 
     #[inline(always)]
     fn seat(&self, state: &State) -> Seat {
@@ -135,8 +159,68 @@ impl Game for Yinsh {
         over.then(|| Outcome::of_scores(&[state.removed[0].into(), state.removed[1].into()]))
     }
 
+
+
+
+    /// Hashing the four sets takes less time than updating a key for each turned marker.
     #[inline(always)]
-    fn moves<C: Cpu>(&self, cpu: C, state: &State, mut visit: impl FnMut(Move)) {
+    fn key(&self, state: &State) -> u64 {
+        #[inline(always)]
+        fn hash<const SET: u64>(points: Points) -> u64 {
+            fold(points as u64 ^ const { mix(2 * SET + 1) }, (points >> 64) as u64 ^ const { mix(2 * SET + 2) })
+        }
+        let turn = (state.phase as u64) << 2 | u64::from(state.black_acts) << 1 | u64::from(state.black_moves_next);
+        let rings = hash::<0>(state.rings[0]) ^ hash::<1>(state.rings[1]);
+        mix(rings.wrapping_add(hash::<2>(state.markers[0]) ^ hash::<3>(state.markers[1])) ^ turn)
+    }
+
+    fn score(&self, state: &State, seat: Seat) -> i16 {
+        state.removed[seat].into()
+    }
+
+    #[inline(always)]
+    fn is_mid_turn(&self, state: &State) -> bool {
+        matches!(state.phase, Phase::Row | Phase::Ring)
+    }
+
+    fn start(&self) -> State {
+        State::START
+    }
+
+    fn write_move(&self, state: &State, action: Move) -> String {
+        notation::write_move(state, action)
+    }
+
+    fn read_word(&self, state: &State, word: &str) -> Result<Vec<Move>, InputError> {
+        self.read_turn(state, word)
+    }
+
+    fn write_fen(&self, state: &State) -> String {
+        fen::write(state)
+    }
+
+    fn read_fen(&self, fen: &str) -> Result<State, String> {
+        Ok(self.parse_fen(fen)?)
+    }
+
+    fn diagram(&self, state: &State) -> String {
+        notation::diagram(state)
+    }
+
+    fn ending(&self, state: &State) -> &'static str {
+        self.why_over(state)
+    }
+
+    fn picture<'a>(&'a self, state: &'a State) -> Option<Box<dyn Picture + 'a>> {
+        Some(Box::new(Pose { game: self, state }))
+    }
+
+    crate::parts!(hints, features, shortcuts);
+}
+
+impl Shortcuts for Yinsh {
+    #[inline(always)]
+    fn moves_on<C: Cpu>(&self, cpu: C, state: &State, mut visit: impl FnMut(Move)) {
         let rings = state.rings[state.side()];
         match state.phase {
             Phase::Move => {
@@ -184,7 +268,7 @@ impl Game for Yinsh {
     }
 
     #[inline(always)]
-    fn apply<C: Cpu>(&self, cpu: C, state: &mut State, action: Move) {
+    fn apply_on<C: Cpu>(&self, cpu: C, state: &mut State, action: Move) {
         let ((from, to), side) = (ends(action), state.side());
         match state.phase {
             Phase::Move => {
@@ -221,26 +305,5 @@ impl Game for Yinsh {
                 }
             }
         }
-    }
-
-    /// Hashing the four sets takes less time than updating a key for each turned marker.
-    #[inline(always)]
-    fn key(&self, state: &State) -> u64 {
-        #[inline(always)]
-        fn hash<const SET: u64>(points: Points) -> u64 {
-            fold(points as u64 ^ const { mix(2 * SET + 1) }, (points >> 64) as u64 ^ const { mix(2 * SET + 2) })
-        }
-        let turn = (state.phase as u64) << 2 | u64::from(state.black_acts) << 1 | u64::from(state.black_moves_next);
-        let rings = hash::<0>(state.rings[0]) ^ hash::<1>(state.rings[1]);
-        mix(rings.wrapping_add(hash::<2>(state.markers[0]) ^ hash::<3>(state.markers[1])) ^ turn)
-    }
-
-    fn scores(&self, state: &State) -> [i32; MOST_SEATS] {
-        [state.removed[0].into(), state.removed[1].into(), 0, 0]
-    }
-
-    #[inline(always)]
-    fn is_settled(&self, state: &State) -> bool {
-        matches!(state.phase, Phase::Place | Phase::Move)
     }
 }

@@ -4,10 +4,10 @@ use super::fen::piece_at;
 use super::geometry::{BOARD, COLUMNS, Points, STEPS, between, each_point, only, point_at, point_name, size};
 use super::rules::{MARKERS, PASS, Phase, RINGS, State, Yinsh, ends};
 use crate::game::scene::{
-    Act, CELL, Draft, Figure, Input, Picture, Piece, Place, Pose, Scene, Setting, Side, Stage, Standing, Step, label,
+    Act, CELL, Draft, Figure, Input, Picture, Piece, Place, Scene, Setting, Side, Stage, Standing, Step, label,
     lines, stamp,
 };
-use crate::game::{Game, Move, Notation, Portable};
+use crate::game::{Derived, Move, Portable, Rules};
 
 const LETTERS: &str = "WBwb";
 const FIGURES: [&str; 4] = ["white ring", "black ring", "white marker", "black marker"];
@@ -63,7 +63,12 @@ fn row_points(action: Move) -> Points {
     only(from) | between(from, to) | only(to)
 }
 
-impl Pose<'_, Yinsh> {
+pub(super) struct Pose<'a> {
+    pub game: &'a Yinsh,
+    pub state: &'a State,
+}
+
+impl Pose<'_> {
     /// One click removes a row that lies by itself. Where rows overlap, a first click only shows the five.
     fn row_steps(&self, action: Move) -> Vec<Step> {
         let rows = self.game.legal_moves(self.state);
@@ -87,7 +92,7 @@ impl Pose<'_, Yinsh> {
     }
 }
 
-impl Picture for Pose<'_, Yinsh> {
+impl Picture for Pose<'_> {
     fn stage(&self) -> Stage {
         let goals = Input::Choice(&[("3", "3 (standard)"), ("2", "2"), ("1", "1 (blitz)")]);
         Stage {
@@ -96,7 +101,7 @@ impl Picture for Pose<'_, Yinsh> {
             settings: vec![Setting::new("rows", "Rows to win", self.game.goal, goals)],
             sides: vec![Side { name: "White", colour: "#ffffff" }, Side { name: "Black", colour: "#3a3d44" }],
             bounds: [-540, -530, 1080, 1080],
-            art: include_str!("art.svg"),
+            art: include_str!("art.svg").into(),
             backdrop: backdrop(),
             places: each_point(BOARD).map(|point| Place::round(point_name(point), centre(point), CELL / 2)).collect(),
             figures: FIGURES.iter().zip(LETTERS.chars()).map(|(name, key)| Figure::new("yinsh", name, key)).collect(),

@@ -3,15 +3,14 @@ use super::geometry::point_name;
 use super::reach::{Prospects, across, shared};
 use super::rules::{Phase, Yinsh, ends};
 use crate::eval::{Evaluator, Linear};
-use crate::game::{Game, Hints, Portable};
-use crate::games::Setup;
+use crate::game::{Derived, Rules, Hints, Portable};
 use crate::suite::{depth, position, random_game, search, settings, try_position};
 
 const ROWS_FOR_BOTH: &str = "WWWW/7/8/9/2wwWww3/1bbwbb3/10/9/8/6B/BBBB w move w";
 const ROW_OF_SEVEN: &str = "WWWW/7/8/9/1wwwWwww2/9/10/9/8/6B/BBBB w move w";
 
 fn fault(setup: &str) -> String {
-    try_position("yinsh", setup).err().unwrap().0
+    try_position("yinsh", setup).unwrap_err().to_string()
 }
 
 #[test]
@@ -102,11 +101,11 @@ fn the_classic_terms_count_their_patterns() {
 #[test]
 fn the_classic_player_places_along_the_spiral_off_its_own_lines() {
     let mut position = position("yinsh", "startpos");
-    let (chosen, mut placed) = (settings(&*position, &["Level=medium"]), Vec::new());
+    let (chosen, mut placed) = (settings(&position, &["Level=medium"]), Vec::new());
     for _ in 0..10 {
-        let action = search(&*position, &chosen, depth(3)).lines[0].moves[0];
+        let action = search(&position, &chosen, depth(3)).lines[0].moves[0];
         placed.push(ends(action).1);
-        position.play(action);
+        position.play_unchecked(action);
     }
     assert_eq!(point_name(placed[0]), "f6");
     assert_eq!(super::geometry::distance(placed[0], placed[1]), 1);
@@ -119,9 +118,9 @@ fn the_classic_player_places_along_the_spiral_off_its_own_lines() {
 #[test]
 fn the_tuned_player_keeps_its_rings_off_the_rim() {
     let mut position = position("yinsh", "startpos");
-    let chosen = settings(&*position, &["Eval=tuned"]);
+    let chosen = settings(&position, &["Eval=tuned"]);
     for _ in 0..10 {
-        position.play(search(&*position, &chosen, depth(2)).lines[0].moves[0]);
+        position.play_unchecked(search(&position, &chosen, depth(2)).lines[0].moves[0]);
     }
     let state = Yinsh { goal: 3 }.read_fen(&position.fen()).unwrap();
     assert_eq!((state.rings[0] | state.rings[1]) & super::geometry::CIRCLES[5], 0, "{}", position.fen());

@@ -4,8 +4,7 @@ use super::axes::Axes;
 use super::geometry::{BOARD, CIRCLES, size};
 use super::reach::Side;
 use super::rules::{MARKERS, Phase, State, Yinsh};
-use crate::eval::{Evaluation, Sink, terms};
-use crate::game::Cpu;
+use crate::game::{Cpu, Evaluation, Sink, terms};
 
 terms! {
     /// By the rings that the mover still needs, then by those that the other side needs.
@@ -39,7 +38,7 @@ terms! {
 }
 
 pub(super) const EVALUATION: Evaluation =
-    Evaluation { name: "tuned", terms: TERMS, weights: include_str!("tuned.txt") };
+    Evaluation { name: "tuned", terms: TERMS, weights: Some(include_str!("tuned.txt")) };
 
 const LATE_MARKERS: u8 = MARKERS - 11;
 const INNER: u128 = CIRCLES[0] | CIRCLES[1] | CIRCLES[2];

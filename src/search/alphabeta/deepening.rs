@@ -2,9 +2,8 @@
 
 use super::root::RootMove;
 use super::worker::{Window, Worker};
-use crate::game::{Cpu, Move};
+use crate::game::{Cpu, Move, Rules};
 use crate::search::maxn;
-use crate::search::player::Player;
 use crate::search::presentation::AS_GOOD_AS_DECIDED;
 use crate::search::report::Line;
 use crate::search::score::{self, INFINITE, MOST_DEPTH};
@@ -34,7 +33,7 @@ impl Pace {
     }
 }
 
-impl<G: Player, C: Cpu> Worker<'_, G, C> {
+impl<G: Rules, C: Cpu> Worker<'_, G, C> {
     /// Searches ever deeper until a limit is reached. Thread 0 reports; the others only fill the table.
     pub(super) fn deepen(&mut self, thread: usize) -> Vec<Line> {
         let (task, leads) = (self.task, thread == 0);

@@ -5,7 +5,7 @@ use crate::game::Move;
 
 /// One thread's view of which moves exist. It sees the positions below the root that have depth left.
 pub(in crate::search) trait MoveFilter<State> {
-    /// The search has come to `ply` by `played`, which is [`Move::NONE`] for a null move. Returns what must be mixed
+    /// The search has come to `ply` by `played`, which is [`NO_MOVE`] for a null move. Returns what must be mixed
     /// into the table's key, since the moves that are left may depend on the way there.
     fn enter(&mut self, ply: usize, played: Move) -> u64;
 

@@ -29,7 +29,7 @@ pub(super) struct Situation {
 impl Situation {
     #[inline(always)]
     pub fn new(seat: Seat, last_move: Move, continuation_weight: i32) -> Self {
-        let continuations = (((u64::from(last_move.0) << 2 | seat as u64) * 0x9E37_79B9) >> 14) as usize;
+        let continuations = (((u64::from(last_move) << 2 | seat as u64) * 0x9E37_79B9) >> 14) as usize;
         Self { seat: seat % MOST_SEATS, continuations, continuation_weight }
     }
 

@@ -18,9 +18,9 @@ mod selection;
 mod worker;
 
 use super::memory::Memory;
-use super::player::{Player, Task};
 use super::report::Line;
-use crate::game::dispatch;
+use super::task::Task;
+use crate::game::{Rules, dispatch};
 pub(super) use filter::MoveFilter;
 use filter::NewFilter;
 use mode::Mode;
@@ -28,7 +28,7 @@ pub(super) use picker::{Ranked, move_of, ranked};
 use worker::{Scratch, Worker};
 
 /// Searches the whole tree, or the part that a filter leaves of it.
-pub(super) fn search<'a, G: Player>(
+pub(super) fn search<'a, G: Rules>(
     task: &'a Task<G>,
     memory: &mut Memory,
     new_filter: Option<&NewFilter<'a, G::State>>,

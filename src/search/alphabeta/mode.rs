@@ -1,7 +1,7 @@
 //! What the settings mean for the main search.
 
-use crate::game::{Parameters, mix};
-use crate::search::player::{Level, Player, Task};
+use crate::game::{Features, Level, Parameters, Rules, mix};
+use crate::search::task::Task;
 
 #[derive(Clone, Copy)]
 pub(super) struct Mode {
@@ -17,14 +17,14 @@ pub(super) struct Mode {
 }
 
 impl Mode {
-    pub fn of<G: Player>(task: &Task<G>, filtered: bool) -> Self {
+    pub fn of<G: Rules>(task: &Task<G>, filtered: bool) -> Self {
         let (game, settings) = (task.game, task.settings);
         let must_not_miss = settings.solving || task.control.limits.mate.is_some();
         let parameters = if must_not_miss { Parameters::PLAIN } else { settings.parameters };
         let plain = settings.level != Level::Max && Parameters { width: 0, ..parameters } == Parameters::PLAIN;
 
         // A slow evaluation is read back from the table, so every entry must hold it.
-        let is_kept = G::HAS_SLOW_EVALUATION && parameters.reverse_futility_depth > 0;
+        let is_kept = task.game.features().is_slow() && parameters.reverse_futility_depth > 0;
         let pruned_depth = parameters.reverse_futility_depth.max(parameters.futility_depth);
         let evaluated_depth = if is_kept || parameters.null_move_reduction > 0 { i32::MAX } else { pruned_depth };
 

@@ -1,12 +1,11 @@
 //! The search of one position before the horizon, step by step.
 
 use super::worker::{Node, Window, Worker};
-use crate::game::{Cpu, Move, Parameters};
-use crate::search::player::Player;
+use crate::game::{Cpu, Derived, Features, Hints, Move, NO_MOVE, Parameters, Rules};
 use crate::search::score::{self, INFINITE, WIN};
 use crate::search::transposition::{Bound, Entry};
 
-impl<G: Player, C: Cpu> Worker<'_, G, C> {
+impl<G: Rules, C: Cpu> Worker<'_, G, C> {
     /// Searches an unfinished position that has depth left, or a follow-up to make.
     pub(super) fn node(&mut self, state: &G::State, depth: i32, ply: usize, window: Window) -> i32 {
         self.cpu.run(
@@ -59,9 +58,9 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         }
 
         // 7. Internal iterative reduction: with no move from the table the order is poor, and a full search dear.
-        let table_move = entry.map_or(Move::NONE, |entry| entry.action);
+        let table_move = entry.map_or(NO_MOVE, |entry| entry.action);
         let least_depth = self.mode.parameters.iterative_reduction_depth;
-        if settled && table_move == Move::NONE && least_depth > 1 && depth >= least_depth {
+        if settled && table_move == NO_MOVE && least_depth > 1 && depth >= least_depth {
             node.depth -= 1;
         }
 
@@ -88,7 +87,7 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
     #[inline(always)]
     fn search_moves(&mut self, node: &Node<G::State>, table_move: Move) -> (i32, Move) {
         let Node { state, ply, mut window, .. } = *node;
-        let (mut best_score, mut best_move) = (-INFINITE, Move::NONE);
+        let (mut best_score, mut best_move) = (-INFINITE, NO_MOVE);
         let guesses = self.guesses;
         let mut picker = self.list_moves(node, table_move);
         while let Some((action, rank)) = self.pick(node, &mut picker) {
@@ -169,7 +168,7 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
     fn enter(&mut self, state: &G::State, depth: i32, ply: usize) -> u64 {
         let mut key = self.game.key(state);
         self.path.enter(ply, key);
-        key ^= self.game.table_salt(state) ^ self.mode.salt;
+        key ^= self.game.hints().table_salt(state) ^ self.mode.salt;
         if let Some(filter) = self.filter.as_mut().filter(|_| depth > 0) {
             key ^= filter.enter(ply, self.played[ply]);
         }
@@ -180,7 +179,7 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
     /// A slow evaluation is kept in the table, since the next depth will meet the position again.
     #[inline(always)]
     fn evaluate_and_keep(&mut self, state: &G::State, key: u64) -> i32 {
-        let keeps = G::HAS_SLOW_EVALUATION && self.mode.evaluated_depth == i32::MAX;
+        let keeps = self.game.features().is_slow() && self.mode.evaluated_depth == i32::MAX;
         if keeps && let Some(entry) = self.table.probe(key) {
             return entry.evaluation.into();
         }
@@ -194,7 +193,8 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
     /// Whether a stored result takes the place of a guess. That is worth a look only where the entry is at hand.
     #[inline(always)]
     fn is_overruled(&self, node: &Node<G::State>, key: u64) -> bool {
-        G::HAS_SLOW_EVALUATION && self.table.probe(key).is_some_and(|entry| self.stored_score(entry, node).is_some())
+        self.game.features().is_slow()
+            && self.table.probe(key).is_some_and(|entry| self.stored_score(entry, node).is_some())
     }
 
     /// The entry's score, if it settles this search.

@@ -5,25 +5,24 @@ use std::ops::Range;
 use super::history::{self, Situation};
 use super::picker::{Ordering, Picker, ROW, Ranked, TABLE_RANK, highest_below, move_of, ranked};
 use super::worker::{Node, Worker};
-use crate::game::{Cpu, Move, Parameters};
-use crate::search::player::Player;
+use crate::game::{Cpu, Derived, Hints, Move, NO_MOVE, Parameters, Rules, Shortcuts};
 use crate::search::score;
 
 /// The highest rank of an ordinary move. The two killers lie between it and the urgent moves.
 const QUIET_RANK: i32 = Parameters::URGENT - 3;
 
-impl<G: Player, C: Cpu> Worker<'_, G, C> {
+impl<G: Rules, C: Cpu> Worker<'_, G, C> {
     #[inline(always)]
     pub(super) fn list_moves(&mut self, node: &Node<G::State>, table_move: Move) -> Picker {
         let stack = &mut self.ordering.stack;
         let (first, mut listed) = (stack.len(), false);
-        self.game.moves(
+        self.game.shortcuts().moves_on(
             self.cpu,
             node.state,
             #[inline(always)]
             |action| {
                 listed |= action == table_move;
-                stack.push(action.0.into());
+                stack.push(action.into());
             },
         );
         let mut picker = Picker::new(first, stack.len());
@@ -42,11 +41,11 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
     pub(super) fn list_forcing_moves(&mut self, state: &G::State) -> Option<Picker> {
         let stack = &mut self.ordering.stack;
         let first = stack.len();
-        self.game.forcing_moves(
+        self.game.hints().forcing_moves(
             self.cpu,
             state,
             #[inline(always)]
-            |action| stack.push(action.0.into()),
+            |action| stack.push(action.into()),
         );
         (stack.len() > first).then(|| Picker::new(first, stack.len()))
     }
@@ -58,7 +57,7 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         if picker.place > picker.indexes().len() {
             return None;
         }
-        if picker.place == 1 && picker.table_move != Move::NONE {
+        if picker.place == 1 && picker.table_move != NO_MOVE {
             return Some((picker.table_move, TABLE_RANK));
         }
         let rows = picker.first..picker.first + picker.indexes().len().next_multiple_of(ROW);
@@ -67,7 +66,7 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
             self.ordering.stack.extend_from_slice(&[Ranked::MIN; ROW]);
             self.rank_moves(node, picker);
         }
-        let best = highest_below(&self.ordering.stack[rows], picker.latest.unwrap_or(ranked(Move(0), TABLE_RANK)));
+        let best = highest_below(&self.ordering.stack[rows], picker.latest.unwrap_or(ranked(0, TABLE_RANK)));
         picker.latest = Some(best);
         Some((move_of(best), best >> 16))
     }
@@ -81,13 +80,13 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
     fn rank_moves(&mut self, node: &Node<G::State>, picker: &Picker) {
         let (game, state) = (self.game, node.state);
         let sorting_depth = self.mode.parameters.sorting_depth;
-        let (ranking, situation) = (game.ranking(self.cpu, state), self.situation(node));
+        let (ranking, situation) = (game.hints().ranking(self.cpu, state), self.situation(node));
         let Ordering { stack, history, killers } = &mut *self.ordering;
         let entries = &mut stack[picker.indexes()];
         for entry in entries.iter_mut() {
             let action = move_of(*entry);
             let hint = ranking(action);
-            let learned = history.rank(situation, game.history_slot(state, action));
+            let learned = history.rank(situation, game.hints().history_slot(state, action));
             let urgent = hint >= Parameters::URGENT;
             let rank =
                 if urgent { hint + (history::MOST_RANK + learned).max(0) } else { (hint + learned).min(QUIET_RANK) };
@@ -127,7 +126,7 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         }
         let next = self.make(node.state, action);
         let sign = node.side * self.side(&next);
-        match self.game.outcome(&next) {
+        match self.game.checked_outcome(&next) {
             Some(outcome) => node.side * score::finished(self.game, &next, outcome, self.root_seat, node.ply + 1),
             None if self.game.is_settled(&next) => sign * self.evaluate(&next),
             None => sign * score::WIN,
@@ -147,7 +146,7 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
             *killers = [action, killers[0]];
         }
         let mut learn = |tried: Move| {
-            history.learn(situation, self.game.history_slot(node.state, tried), node.depth, tried == action);
+            history.learn(situation, self.game.hints().history_slot(node.state, tried), node.depth, tried == action);
         };
         learn(action);
         if let Some(latest) = picker.latest.filter(|_| picker.place > 1) {

@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::history::History;
-use crate::game::Move;
-use crate::search::score::MOST_PLIES;
+use crate::game::{MOST_PLIES, Move, NO_MOVE};
 
 pub(super) const TABLE_RANK: i32 = i16::MAX as i32;
 /// The entries that one vector holds.
@@ -15,12 +14,12 @@ pub(in crate::search) type Ranked = i32;
 
 #[inline(always)]
 pub(in crate::search) fn ranked(action: Move, rank: i32) -> Ranked {
-    rank << 16 | i32::from(action.0)
+    rank << 16 | i32::from(action)
 }
 
 #[inline(always)]
 pub(in crate::search) fn move_of(entry: Ranked) -> Move {
-    Move(entry as u16)
+    entry as u16
 }
 
 pub(super) struct Ordering {
@@ -33,12 +32,12 @@ pub(super) struct Ordering {
 
 impl Ordering {
     pub fn new() -> Self {
-        Self { stack: Vec::new(), history: History::new(), killers: [[Move::NONE; 2]; MOST_PLIES] }
+        Self { stack: Vec::new(), history: History::new(), killers: [[NO_MOVE; 2]; MOST_PLIES] }
     }
 
     pub fn begin_search(&mut self) {
         self.stack.clear();
-        self.killers.fill([Move::NONE; 2]);
+        self.killers.fill([NO_MOVE; 2]);
     }
 
     #[inline(always)]
@@ -67,7 +66,7 @@ pub(super) struct Picker {
 impl Picker {
     #[inline(always)]
     pub fn new(first: usize, end: usize) -> Self {
-        Self { first, end, place: 0, table_move: Move::NONE, latest: None }
+        Self { first, end, place: 0, table_move: NO_MOVE, latest: None }
     }
 
     #[inline(always)]

@@ -1,14 +1,13 @@
 //! The guesses that spare work: which positions and moves are skipped, and which are searched less deeply.
 
 use super::worker::{Node, Window, Worker};
-use crate::game::{Cpu, Move};
-use crate::search::player::Player;
+use crate::game::{Cpu, Derived, Hints, NO_MOVE, Rules};
 use crate::search::score::{is_decisive, is_loss};
 
 /// The most hundredths of a turn that a good evaluation takes off a reduction.
 const MOST_RELIEF: i32 = 100;
 
-impl<G: Player, C: Cpu> Worker<'_, G, C> {
+impl<G: Rules, C: Cpu> Worker<'_, G, C> {
     /// Whether the position is so good that its moves need no search.
     #[inline(always)]
     pub(super) fn is_far_above_beta(&self, node: &Node<G::State>) -> bool {
@@ -28,10 +27,10 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
             return None;
         }
         let mut skipped = *node.state;
-        if node.settled && self.game.skip_turn(&mut skipped) {
+        if node.settled && self.game.hints().skip_turn(&mut skipped) {
             let depth = (depth - 1 - parameters.null_move_reduction - depth / 4).max(0);
             self.guesses += 1;
-            self.played[node.ply + 1] = Move::NONE;
+            self.played[node.ply + 1] = NO_MOVE;
             let score = self.descend(node.side, &skipped, depth, node.ply + 1, Window::above(window.beta - 1));
             // A win that follows a move that does not exist is no win.
             return (score >= window.beta).then_some(if is_decisive(score) { window.beta } else { score });
@@ -62,7 +61,7 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         }
         let scaled = (parameters.reduction * logarithm(node.depth as u32) * logarithm(place as u32)) >> 16;
         let mut hundredths = parameters.reduction_base + scaled;
-        if parameters.shortfall_step > 0 && !is_decisive(alpha) && self.game.outcome(next).is_none() {
+        if parameters.shortfall_step > 0 && !is_decisive(alpha) && self.game.checked_outcome(next).is_none() {
             let shortfall = alpha - node.side * self.side(next) * self.evaluate(next);
             hundredths += (100 * shortfall / parameters.shortfall_step).max(-MOST_RELIEF);
         }

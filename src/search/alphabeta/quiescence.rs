@@ -1,16 +1,15 @@
 //! Quiescence search, where depth runs out: the evaluation, unless a forcing move does better.
 
 use super::worker::{Window, Worker};
-use crate::game::Cpu;
-use crate::search::player::Player;
+use crate::game::{Cpu, Rules};
 
-impl<G: Player, C: Cpu> Worker<'_, G, C> {
+impl<G: Rules, C: Cpu> Worker<'_, G, C> {
     /// Scores a settled, unfinished position. `depth` is zero less the forcing moves already made.
     #[inline(always)]
     pub(super) fn horizon(&mut self, state: &G::State, depth: i32, ply: usize, window: Window) -> i32 {
         self.guesses += 1;
         let standing = self.evaluate(state);
-        if !G::HAS_FORCING_MOVES || standing >= window.beta || -depth >= self.mode.parameters.quiescence {
+        if standing >= window.beta || -depth >= self.mode.parameters.quiescence {
             return standing;
         }
         self.quiescence(state, depth, ply, window, standing)

@@ -1,8 +1,7 @@
 //! One pass over the root's moves, which keeps as many exact lines as are wanted.
 
 use super::worker::{Node, Window, Worker};
-use crate::game::{Cpu, Move};
-use crate::search::player::Player;
+use crate::game::{Cpu, Derived, Move, Rules};
 use crate::search::report::{Line, Value};
 use crate::search::score::{self, INFINITE};
 
@@ -23,7 +22,7 @@ impl RootMove {
     }
 }
 
-impl<G: Player, C: Cpu> Worker<'_, G, C> {
+impl<G: Rules, C: Cpu> Worker<'_, G, C> {
     pub(super) fn root_node<'s>(&self, state: &'s G::State, depth: i32, window: Window) -> Node<'s, G::State> {
         Node { state, side: 1, settled: self.game.is_settled(state), depth, ply: 0, window, evaluation: 0 }
     }

@@ -2,10 +2,9 @@
 
 use super::picker::{Picker, TABLE_RANK, ranked};
 use super::worker::{Node, Worker};
-use crate::game::{Cpu, Move};
-use crate::search::player::Player;
+use crate::game::{Cpu, Hints, Move, Rules};
 
-impl<G: Player, C: Cpu> Worker<'_, G, C> {
+impl<G: Rules, C: Cpu> Worker<'_, G, C> {
     /// Those of `moves` that a search of limited width tries.
     pub(super) fn select_among(&mut self, node: &Node<G::State>, moves: &[Move]) -> Vec<Move> {
         let first = self.ordering.stack.len();
@@ -42,7 +41,7 @@ impl<G: Player, C: Cpu> Worker<'_, G, C> {
         let width = self.mode.parameters.width as usize;
         for index in picker.indexes() {
             let action = self.ordering.listed(index);
-            let dubious = self.game.is_dubious(self.cpu, node.state, action);
+            let dubious = self.game.hints().is_dubious(self.cpu, node.state, action);
             self.ordering.stack[index] =
                 ranked(action, if dubious { -TABLE_RANK } else { self.value_after(node, action) });
         }

@@ -5,11 +5,11 @@ use super::filter::MoveFilter;
 use super::mode::Mode;
 use super::picker::Ordering;
 use crate::eval::Judge;
-use crate::game::{Cpu, Move, Seat};
+use crate::game::{Cpu, Derived, Features, MOST_PLIES, Move, NO_MOVE, Rules, Seat, Shortcuts};
 use crate::search::control::Meter;
 use crate::search::path::Path;
-use crate::search::player::{Player, Task};
-use crate::search::score::{self, MOST_PLIES};
+use crate::search::score::{self};
+use crate::search::task::Task;
 use crate::search::transposition::TranspositionTable;
 
 /// What a thread keeps between searches: what it learned about moves, and buffers.
@@ -61,7 +61,7 @@ pub(super) struct Node<'s, State> {
 }
 
 /// One thread of a search.
-pub(super) struct Worker<'a, G: Player, C> {
+pub(super) struct Worker<'a, G: Rules, C> {
     pub cpu: C,
     pub game: &'a G,
     pub task: &'a Task<'a, G>,
@@ -82,7 +82,7 @@ pub(super) struct Worker<'a, G: Player, C> {
     pub deepest_ply: usize,
 }
 
-impl<'a, G: Player, C: Cpu> Worker<'a, G, C> {
+impl<'a, G: Rules, C: Cpu> Worker<'a, G, C> {
     pub fn new(
         cpu: C,
         task: &'a Task<'a, G>,
@@ -106,7 +106,7 @@ impl<'a, G: Player, C: Cpu> Worker<'a, G, C> {
             ordering: &mut scratch.ordering,
             evaluations: &mut scratch.evaluations,
             lines: &mut scratch.lines,
-            played: [Move::NONE; MOST_PLIES + 2],
+            played: [NO_MOVE; MOST_PLIES + 2],
             guesses: 0,
             deepest_ply: 0,
         }
@@ -123,7 +123,7 @@ impl<'a, G: Player, C: Cpu> Worker<'a, G, C> {
     pub fn evaluate(&mut self, state: &G::State) -> i32 {
         let Self { cpu, game, root_seat, .. } = *self;
         let (side, judge) = (self.side(state), &mut self.judge);
-        let is_slow = G::HAS_SLOW_EVALUATION || (G::NETWORK.is_some() && matches!(judge, Judge::Network(..)));
+        let is_slow = self.game.features().is_slow() || (matches!(judge, Judge::Network(..)));
         if !is_slow {
             return side * judge.evaluate(cpu, game, state, root_seat);
         }
@@ -137,7 +137,7 @@ impl<'a, G: Player, C: Cpu> Worker<'a, G, C> {
     #[inline(always)]
     pub fn make(&self, state: &G::State, action: Move) -> G::State {
         let mut next = *state;
-        self.game.apply(self.cpu, &mut next, action);
+        self.game.shortcuts().apply_on(self.cpu, &mut next, action);
         next
     }
 
@@ -157,7 +157,7 @@ impl<'a, G: Player, C: Cpu> Worker<'a, G, C> {
     #[inline(always)]
     fn score_if_ended(&mut self, state: &G::State, ply: usize) -> Option<i32> {
         self.deepest_ply = self.deepest_ply.max(ply);
-        if let Some(outcome) = self.game.outcome(state) {
+        if let Some(outcome) = self.game.checked_outcome(state) {
             return Some(self.side(state) * score::finished(self.game, state, outcome, self.root_seat, ply));
         }
         // A repetition depends on the path, so it proves nothing about the position.

@@ -3,10 +3,10 @@
 use super::proof::{Proof, Reward};
 use super::tree::{Node, Tree};
 use crate::eval::{Judge, expected_result};
-use crate::game::{Cpu, MOST_SEATS, Move, Outcome, Random, Seat};
+use crate::game::{Cpu, Derived, MOST_SEATS, Move, Outcome, Random, Rules, Seat, Shortcuts};
 use crate::search::control::Meter;
 use crate::search::path::Path;
-use crate::search::player::{Player, Task};
+use crate::search::task::Task;
 
 /// How much UCT favours moves with few visits. Random playouts are noisy, and need more than evaluations do.
 const PLAYOUT_EXPLORATION: f32 = 0.6;
@@ -24,7 +24,7 @@ struct Choice {
     passed_over: Option<Proof>,
 }
 
-pub(super) struct Walker<'a, G: Player> {
+pub(super) struct Walker<'a, G: Rules> {
     task: &'a Task<'a, G>,
     judge: Judge<'a>,
     pub meter: Meter<'a>,
@@ -37,7 +37,7 @@ pub(super) struct Walker<'a, G: Player> {
     pub found_full: bool,
 }
 
-impl<'a, G: Player> Walker<'a, G> {
+impl<'a, G: Rules> Walker<'a, G> {
     pub fn new(task: &'a Task<'a, G>, stream: u64) -> Self {
         let (meter, random, path) =
             (Meter::new(&task.control), task.random(stream), Path::new(task.game, &task.root, task.earlier));
@@ -89,8 +89,8 @@ impl<'a, G: Player> Walker<'a, G> {
             if let Some(proof) = node.proof() {
                 return Reward::of(game, proof);
             }
-            game.apply(cpu, &mut state, node.action());
-            if let Some(outcome) = game.outcome(&state) {
+            game.shortcuts().apply_on(cpu, &mut state, node.action());
+            if let Some(outcome) = game.checked_outcome(&state) {
                 let proof = Proof::of_finished(game, &state, outcome);
                 self.prove(tree, proof);
                 return Reward::of(game, proof);
@@ -138,7 +138,7 @@ impl<'a, G: Player> Walker<'a, G> {
     fn expand<C: Cpu>(&mut self, cpu: C, tree: &Tree, node: Node, state: &G::State) -> bool {
         let (game, moves) = (self.task.game, &mut self.moves);
         moves.clear();
-        game.moves(cpu, state, |action| moves.push(action));
+        game.shortcuts().moves_on(cpu, state, |action| moves.push(action));
         // Untried moves are taken in order, so the order must favour none.
         self.random.shuffle(moves);
         let expanded = tree.expand(node, moves);
@@ -150,10 +150,15 @@ impl<'a, G: Player> Walker<'a, G> {
     #[inline(always)]
     fn estimate<C: Cpu>(&mut self, cpu: C, mut state: G::State) -> Reward {
         let (game, settings) = (self.task.game, self.task.settings);
+        let mut ply = self.trail.len();
         while settings.playouts || !game.is_settled(&state) {
-            let action = game.random_move(cpu, &state, &mut self.random, &mut self.moves);
-            game.apply(cpu, &mut state, action);
-            if let Some(outcome) = game.outcome(&state) {
+            if self.path.is_too_long::<G>(ply) {
+                return Reward::of(game, Proof { outcome: Outcome::Draw, amount: 0 });
+            }
+            ply += 1;
+            let action = game.shortcuts().random_move(cpu, &state, &mut self.random, &mut self.moves);
+            game.shortcuts().apply_on(cpu, &mut state, action);
+            if let Some(outcome) = game.checked_outcome(&state) {
                 return Reward::of(game, Proof::of_finished(game, &state, outcome));
             }
         }

@@ -5,16 +5,16 @@ use std::cmp::Reverse;
 use super::proof::Proof;
 use super::tree::{Node, Tree};
 use crate::eval::centipawns;
-use crate::game::{Game, Move, Outcome, Seat};
-use crate::search::player::{Level, Player, Searcher, Task};
+use crate::game::{Algorithm, Derived, Hints, Level, Move, Outcome, Rules, Seat};
 use crate::search::report::{Line, Value};
+use crate::search::task::Task;
 
 /// How much `seat` likes a move: proven wins first, proven losses last, and between them by visits.
-fn preference<G: Game>(game: &G, node: Node, seat: Seat) -> (i32, i32, u32) {
+fn preference<G: Rules>(game: &G, node: Node, seat: Seat) -> (i32, i32, u32) {
     let fair = 1.0 / game.seats() as f64;
     // After one look at each move, visits tell nothing apart.
     let first_look = if node.visits() > 1 { i32::MAX } else { (node.worth() * 1e4) as i32 };
-    match node.proof().map(|proof| proof.appeal(seat, game.plays_for_margin())) {
+    match node.proof().map(|proof| proof.appeal(seat, game.hints().plays_for_margin())) {
         Some((1, appeal)) => (3, appeal, 0),
         None if node.record().is_some_and(|(mean, _)| mean > fair) => (2, first_look, node.visits()),
         // A sure draw is better than a move that does worse than one.
@@ -25,7 +25,7 @@ fn preference<G: Game>(game: &G, node: Node, seat: Seat) -> (i32, i32, u32) {
 }
 
 /// The moves, the best first.
-pub(super) fn ranked<'a, G: Game>(game: &G, moves: impl Iterator<Item = Node<'a>>, seat: Seat) -> Vec<Node<'a>> {
+pub(super) fn ranked<'a, G: Rules>(game: &G, moves: impl Iterator<Item = Node<'a>>, seat: Seat) -> Vec<Node<'a>> {
     let mut keyed: Vec<_> = moves.map(|node| (preference(game, node, seat), node)).collect();
     // Among open moves the most visited leads, and a good mean on few visits must not put another above it.
     let open = |class: i32| class == 0 || class == 2;
@@ -35,7 +35,7 @@ pub(super) fn ranked<'a, G: Game>(game: &G, moves: impl Iterator<Item = Node<'a>
     keyed.into_iter().map(|(_, node)| node).collect()
 }
 
-pub(super) fn best_lines<G: Player>(task: &Task<G>, tree: &Tree, choices: &[usize]) -> Vec<Line> {
+pub(super) fn best_lines<G: Rules>(task: &Task<G>, tree: &Tree, choices: &[usize]) -> Vec<Line> {
     let (game, seat) = (task.game, task.game.seat(&task.root));
     let moves = ranked(game, choices.iter().map(|&index| tree.node(index)), seat);
     // A lone line stands for the position, which one proven draw does not settle.
@@ -67,14 +67,14 @@ pub(super) fn best_lines<G: Player>(task: &Task<G>, tree: &Tree, choices: &[usiz
 }
 
 /// Whether random playouts are the best judge that the game has.
-fn knows_best<G: Player>(task: &Task<G>) -> bool {
-    let strongest = task.game.plan(Level::Max);
-    task.settings.playouts && strongest.searcher == Searcher::Mcts && strongest.evaluation.is_none()
+fn knows_best<G: Rules>(task: &Task<G>) -> bool {
+    let strongest = task.game.hints().plan(Level::Max);
+    task.settings.playouts && strongest.algorithm == Algorithm::Mcts && strongest.evaluation.is_none()
 }
 
 /// Each seat's mean result after a move, per thousand. A node holds its own mover's alone, so the others' are those
 /// of their first choices on the expected line. Seats that have had none split what is left.
-fn shares<G: Player>(task: &Task<G>, tree: &Tree, first: Node) -> Vec<u32> {
+fn shares<G: Rules>(task: &Task<G>, tree: &Tree, first: Node) -> Vec<u32> {
     let (game, mut state, mut node) = (task.game, task.root, first);
     let mut means = vec![None; game.seats()];
     means[game.seat(&state)] = first.record().map(|(mean, _)| mean);
@@ -89,7 +89,7 @@ fn shares<G: Player>(task: &Task<G>, tree: &Tree, first: Node) -> Vec<u32> {
     means.iter().map(|mean| (1000.0 * mean.unwrap_or(rest)).round() as u32).collect()
 }
 
-fn continuation<G: Player>(task: &Task<G>, tree: &Tree, first: Node) -> Vec<Move> {
+fn continuation<G: Rules>(task: &Task<G>, tree: &Tree, first: Node) -> Vec<Move> {
     let (game, mut state, mut moves) = (task.game, task.root, Vec::new());
     let mut next = Some(first);
     while let Some(node) = next {

@@ -11,9 +11,9 @@ mod tree;
 use std::time::Duration;
 
 use super::memory::Memory;
-use super::player::{Player, Task};
 use super::report::Line;
-use crate::game::dispatch;
+use super::task::Task;
+use crate::game::{Derived, Rules, dispatch};
 use descent::Walker;
 use proof::Proof;
 use tree::Tree;
@@ -40,7 +40,7 @@ struct Kept<State> {
     used: usize,
 }
 
-pub(super) fn search<G: Player>(task: &Task<G>, memory: &mut Memory) -> Vec<Line> {
+pub(super) fn search<G: Rules>(task: &Task<G>, memory: &mut Memory) -> Vec<Line> {
     let (words, kept) = memory.tree_with::<Option<Kept<G::State>>>();
     let judge = (!task.settings.playouts).then_some(task.settings.evaluator.number());
     let earlier = kept.take().filter(|kept| kept.judge == judge);
@@ -56,7 +56,7 @@ pub(super) fn search<G: Player>(task: &Task<G>, memory: &mut Memory) -> Vec<Line
 }
 
 /// The node of this search's position, if the game has come to it from the last search's.
-fn find_root<G: Player>(task: &Task<G>, tree: &Tree, kept: &Kept<G::State>) -> Option<usize> {
+fn find_root<G: Rules>(task: &Task<G>, tree: &Tree, kept: &Kept<G::State>) -> Option<usize> {
     let game = task.game;
     let mut keys = task.earlier.get(kept.ply..)?.iter().copied().chain([game.key(&task.root)]);
     keys.next().filter(|&key| key == kept.key)?;
@@ -69,7 +69,7 @@ fn find_root<G: Player>(task: &Task<G>, tree: &Tree, kept: &Kept<G::State>) -> O
 }
 
 /// The leading thread's part of a search.
-struct Search<'a, G: Player> {
+struct Search<'a, G: Rules> {
     task: &'a Task<'a, G>,
     walker: Walker<'a, G>,
     depth: u32,
@@ -77,7 +77,7 @@ struct Search<'a, G: Player> {
     reported: Duration,
 }
 
-impl<G: Player> Search<'_, G> {
+impl<G: Rules> Search<'_, G> {
     fn run(mut self, tree: &mut Tree) -> Vec<Line> {
         let (task, control) = (self.task, &self.task.control);
         if tree.fullness() > 500 {

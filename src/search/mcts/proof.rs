@@ -1,6 +1,6 @@
 //! Results that the tree has proven, and what finished games are worth to each seat.
 
-use crate::game::{Game, MOST_SEATS, Outcome, Seat};
+use crate::game::{Derived, Hints, MOST_SEATS, Outcome, Rules, Seat};
 use crate::search::report::Value;
 
 /// How the game ends from a position when every seat does its best.
@@ -16,9 +16,9 @@ impl Proof {
     const DRAW: u64 = MOST_SEATS as u64 + 1;
 
     #[inline(always)]
-    pub fn of_finished<G: Game>(game: &G, state: &G::State, outcome: Outcome) -> Self {
+    pub fn of_finished<G: Rules>(game: &G, state: &G::State, outcome: Outcome) -> Self {
         let amount = match outcome {
-            Outcome::Win(winner) if game.plays_for_margin() => game.margin(state, winner) as u16,
+            Outcome::Win(winner) if game.hints().plays_for_margin() => game.margin(state, winner) as u16,
             _ => 0,
         };
         Self { outcome, amount }
@@ -52,8 +52,12 @@ impl Proof {
     }
 
     /// The proof of a position in which `seat` acts, from those of its moves.
-    pub fn of_choice<G: Game>(game: &G, seat: Seat, moves: impl Iterator<Item = Option<Self>> + Clone) -> Option<Self> {
-        let for_margin = game.plays_for_margin();
+    pub fn of_choice<G: Rules>(
+        game: &G,
+        seat: Seat,
+        moves: impl Iterator<Item = Option<Self>> + Clone,
+    ) -> Option<Self> {
+        let for_margin = game.hints().plays_for_margin();
         let best = moves.clone().flatten().max_by_key(|proof| proof.appeal(seat, for_margin))?;
         let wins = best.outcome == Outcome::Win(seat);
         // A seat that cannot win may still choose who does, and nothing says whom it would choose.
@@ -63,9 +67,9 @@ impl Proof {
     }
 
     /// The tree finds a win, not the quickest, so no distance is claimed.
-    pub fn value<G: Game>(self, game: &G, seat: Seat) -> Value {
+    pub fn value<G: Rules>(self, game: &G, seat: Seat) -> Value {
         match self.appeal(seat, true) {
-            (_, margin) if game.plays_for_margin() && game.seats() == 2 => Value::Margin(margin),
+            (_, margin) if game.hints().plays_for_margin() && game.seats() == 2 => Value::Margin(margin),
             (1, _) => Value::Win(None),
             (0, _) => Value::Draw,
             _ => Value::Loss(None),
@@ -89,18 +93,18 @@ impl Reward {
     const CLEAR_LEAD: f32 = 16.0;
 
     #[inline(always)]
-    pub fn of<G: Game>(game: &G, proof: Proof) -> Self {
+    pub fn of<G: Rules>(game: &G, proof: Proof) -> Self {
         let (mut results, mut bonuses) = ([0.0; MOST_SEATS], [0.0; MOST_SEATS]);
         let lead = f32::from(proof.amount);
         let (even, share) = (Self::MOST_BONUS / 2.0, lead / (lead + Self::CLEAR_LEAD));
-        if game.plays_for_margin() {
+        if game.hints().plays_for_margin() {
             bonuses = [even * (1.0 - share); MOST_SEATS];
         }
         match proof.outcome {
             Outcome::Draw => results = [1.0 / game.seats() as f32; MOST_SEATS],
             Outcome::Win(winner) => {
                 results[winner % MOST_SEATS] = 1.0;
-                bonuses[winner % MOST_SEATS] += if game.plays_for_margin() { 2.0 * even * share } else { 0.0 };
+                bonuses[winner % MOST_SEATS] += if game.hints().plays_for_margin() { 2.0 * even * share } else { 0.0 };
             }
         }
         Self { results, bonuses, drawn: proof.outcome == Outcome::Draw }
@@ -108,10 +112,10 @@ impl Reward {
 
     /// From each seat's expected result by the evaluation.
     #[inline(always)]
-    pub fn estimated<G: Game>(game: &G, expected: [f32; MOST_SEATS]) -> Self {
+    pub fn estimated<G: Rules>(game: &G, expected: [f32; MOST_SEATS]) -> Self {
         let total = expected.iter().sum::<f32>().max(f32::MIN_POSITIVE);
         let results = expected.map(|result| result / total);
-        let most = if game.plays_for_margin() { Self::MOST_BONUS } else { 0.0 };
+        let most = if game.hints().plays_for_margin() { Self::MOST_BONUS } else { 0.0 };
         Self { results, bonuses: results.map(|result| result * most), drawn: false }
     }
 }

@@ -37,7 +37,7 @@ impl Node<'_> {
 
     #[inline(always)]
     pub fn action(self) -> Move {
-        Move(self.0[0].load(Relaxed) as u16)
+        self.0[0].load(Relaxed) as Move
     }
 
     /// Empty until the node is expanded.
@@ -50,7 +50,7 @@ impl Node<'_> {
 
     #[inline(always)]
     fn set_children(self, children: Range<usize>) {
-        let word = u64::from(self.action().0) | (children.len() as u64) << 16 | (children.start as u64) << 32;
+        let word = u64::from(self.action()) | (children.len() as u64) << 16 | (children.start as u64) << 32;
         self.0[0].store(word, Release);
     }
 
@@ -148,7 +148,7 @@ impl<'a> Tree<'a> {
         let Ok(header) = self.used.fetch_update(Relaxed, Relaxed, grown) else { return false };
         self.node(header).reset(moves.len() as u64);
         for (index, action) in (header + 1..).zip(moves) {
-            self.node(index).reset(action.0.into());
+            self.node(index).reset((*action).into());
         }
         if node.children().is_empty() {
             node.set_children(header + 1..header + 1 + moves.len());
@@ -203,7 +203,7 @@ mod tests {
 
     fn shape(tree: &Tree, node: Node) -> String {
         let children: String = tree.children(node).map(|child| shape(tree, child)).collect();
-        format!("({}{children})", node.action().0)
+        format!("({}{children})", node.action())
     }
 
     #[test]
@@ -211,9 +211,9 @@ mod tests {
         let words: Vec<AtomicU64> = (0..4 * 14).map(|_| AtomicU64::new(u64::MAX)).collect();
         let mut tree = Tree::new(&words, 0, 0);
         for (parent, moves) in [(0, [1, 2]), (2, [3, 4]), (3, [5, 6]), (8, [7, 8])] {
-            assert!(tree.expand(tree.node(parent), &moves.map(Move)));
+            assert!(tree.expand(tree.node(parent), &moves));
         }
-        assert!(!tree.expand(tree.node(9), &[Move(9)]), "the memory is full");
+        assert!(!tree.expand(tree.node(9), &[9]), "the memory is full");
         tree.node(8).visit();
         tree.root = 3;
         assert!(tree.compact(1, || false));

@@ -4,7 +4,7 @@
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
-use crate::game::{Game, Move, Outcome, Seat};
+use crate::game::{Derived, Hints, Move, Outcome, Rules, Seat};
 use crate::search::path::Path;
 use crate::search::report::Value;
 
@@ -53,7 +53,7 @@ impl Reach {
 }
 
 /// Where a move can lead the seat that makes it, if the end is near enough to tell.
-pub(super) fn reach<G: Game>(game: &G, root: &G::State, earlier: &[u64], action: Move) -> Option<Reach> {
+pub(super) fn reach<G: Rules>(game: &G, root: &G::State, earlier: &[u64], action: Move) -> Option<Reach> {
     let path = Path::new(game, root, earlier);
     Walk { game, seat: game.seat(root), path, positions_left: MOST_POSITIONS }.reach(&game.after(root, action), 1)
 }
@@ -65,17 +65,18 @@ struct Walk<'a, G> {
     positions_left: u32,
 }
 
-impl<G: Game> Walk<'_, G> {
+impl<G: Rules> Walk<'_, G> {
     fn reach(&mut self, state: &G::State, ply: usize) -> Option<Reach> {
         let (game, seat) = (self.game, self.seat);
         self.positions_left = self.positions_left.checked_sub(1)?;
-        if let Some(outcome) = game.outcome(state) {
+        if let Some(outcome) = game.checked_outcome(state) {
             let result = match outcome {
                 Outcome::Win(winner) if winner == seat => Greater,
                 Outcome::Win(_) => Less,
                 Outcome::Draw => Equal,
             };
-            let amount = if game.plays_for_margin() { game.margin(state, seat) } else { -(result as i32) * ply as i32 };
+            let amount =
+                if game.hints().plays_for_margin() { game.margin(state, seat) } else { -(result as i32) * ply as i32 };
             let end = End { result, amount };
             return Some(Reach { worst: end, best: end });
         }

@@ -1,8 +1,8 @@
 //! Each seat's expected result in a game for three or four, when all play for themselves.
 
 use super::greedy::Greedy;
-use crate::eval::{Features, expected_result};
-use crate::game::{MOST_SEATS, Seat};
+use crate::eval::expected_result;
+use crate::game::{Derived, MOST_SEATS, Rules, Seat};
 
 /// Expected results by seat, which add up to 1.
 pub(super) type Shares = [f64; MOST_SEATS];
@@ -17,7 +17,7 @@ const SHARPNESS: f64 = 2.5;
 
 /// The mean of the seats' chances in `state` and in the positions that greedy play leads to. One position alone would
 /// favour whoever has just moved, and overlook the replies.
-pub(super) fn shares<G: Features>(greedy: &mut Greedy<G>, mut state: G::State, has_time: &dyn Fn() -> bool) -> Shares {
+pub(super) fn shares<G: Rules>(greedy: &mut Greedy<G>, mut state: G::State, has_time: &dyn Fn() -> bool) -> Shares {
     let (mut sums, mut count) = (chances(greedy, &state), 1);
     while count < MOST_POSITIONS && greedy.work + greedy.game.legal_moves(&state).len() < MOST_WORK && has_time() {
         // A finished game stays, and so counts for more the sooner it comes.
@@ -29,7 +29,7 @@ pub(super) fn shares<G: Features>(greedy: &mut Greedy<G>, mut state: G::State, h
 }
 
 /// Only the gaps between evaluations count, so it does not matter what they give an even game.
-fn chances<G: Features>(greedy: &mut Greedy<G>, state: &G::State) -> Shares {
+fn chances<G: Rules>(greedy: &mut Greedy<G>, state: &G::State) -> Shares {
     let (seats, mut odds) = (greedy.game.seats(), Shares::default());
     let worths: Vec<i32> = (0..seats).map(|seat| greedy.worth(state, seat)).collect();
     let best = worths.iter().copied().fold(i32::MIN, i32::max);

@@ -1,8 +1,8 @@
 //! Play in which each seat takes the move that its own evaluation likes best.
 
-use crate::eval::{Evaluator, Features, Judge, centipawns};
-use crate::game::{Outcome, Seat, dispatch};
-use crate::search::score::{self, MOST_PLIES};
+use crate::eval::{Evaluator, Judge, centipawns};
+use crate::game::{Derived, MOST_PLIES, Outcome, Rules, Seat, dispatch};
+use crate::search::score::{self};
 
 pub(super) struct Greedy<'a, G> {
     pub game: &'a G,
@@ -11,7 +11,7 @@ pub(super) struct Greedy<'a, G> {
     pub work: usize,
 }
 
-impl<'a, G: Features> Greedy<'a, G> {
+impl<'a, G: Rules> Greedy<'a, G> {
     pub fn new(game: &'a G, evaluator: &'a Evaluator) -> Self {
         Self { game, judge: Judge::new(evaluator), work: 0 }
     }
@@ -28,7 +28,7 @@ impl<'a, G: Features> Greedy<'a, G> {
         let (game, mut state) = (self.game, *state);
         self.work += 1;
         for _ in 0..MOST_PLIES {
-            match game.outcome(&state) {
+            match game.checked_outcome(&state) {
                 Some(Outcome::Draw) => break,
                 Some(outcome) => return score::finished(game, &state, outcome, seat, 0),
                 None if game.is_settled(&state) => {

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use super::greedy::Greedy;
-use crate::eval::Features;
+use crate::game::{Derived, Rules};
 use crate::search::report::{Line, Value};
 
 /// The `cp` at which one game in a thousand still turns, so that only the margin is in question.
@@ -16,7 +16,7 @@ const MOST_WORK: usize = 1000;
 
 /// Among the lines that are as good as won, or as lost, puts each unproven one where its likely margin belongs. The
 /// proven lines keep their order, and so do the unproven.
-pub(super) fn reorder<G: Features>(greedy: &mut Greedy<G>, root: &G::State, lines: &mut [Line]) {
+pub(super) fn reorder<G: Rules>(greedy: &mut Greedy<G>, root: &G::State, lines: &mut [Line]) {
     let class = |line: &Line| (line.centipawns / AS_GOOD_AS_DECIDED).signum();
     for group in lines.chunk_by_mut(|left, right| class(left) == class(right)) {
         if class(&group[0]) == 0 || group.iter().all(|line| line.value.is_some() == group[0].value.is_some()) {
@@ -36,7 +36,7 @@ pub(super) fn reorder<G: Features>(greedy: &mut Greedy<G>, root: &G::State, line
 }
 
 /// The margin after the line's own moves, and greedy play from there.
-fn likely_margin<G: Features>(greedy: &mut Greedy<G>, root: &G::State, line: &Line) -> i32 {
+fn likely_margin<G: Rules>(greedy: &mut Greedy<G>, root: &G::State, line: &Line) -> i32 {
     if let Some(Value::Margin(margin)) = line.value {
         return margin;
     }

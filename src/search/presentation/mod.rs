@@ -8,14 +8,14 @@ mod margins;
 use parking_lot::Mutex;
 
 use super::report::{Line, Value};
-use crate::eval::{Evaluator, Features, centipawns, expected_result};
-use crate::game::{MOST_SEATS, Move};
+use crate::eval::{Evaluator, centipawns, expected_result};
+use crate::game::{Derived, Hints, MOST_SEATS, Move, Rules};
 use certainty::Reach;
 use forecast::Shares;
 use greedy::Greedy;
 pub(super) use margins::AS_GOOD_AS_DECIDED;
 
-pub(super) struct Presenter<'a, G: Features> {
+pub(super) struct Presenter<'a, G: Rules> {
     pub game: &'a G,
     pub root: G::State,
     pub earlier: &'a [u64],
@@ -36,7 +36,7 @@ pub(super) struct Prospect {
     reach: Option<Reach>,
 }
 
-impl<G: Features> Presenter<'_, G> {
+impl<G: Rules> Presenter<'_, G> {
     /// The oracle's lines and the `wanted` best of `found`, which were chosen among `moves`. Forecasts look
     /// ahead only while there is time.
     pub fn present(&self, found: &[Line], wanted: usize, moves: &[Move], has_time: &dyn Fn() -> bool) -> Vec<Line> {
@@ -74,7 +74,7 @@ impl<G: Features> Presenter<'_, G> {
         }
         if let Some(reach) = reach.filter(|_| line.value.and_then(Value::mate).is_none()) {
             let is_best = rivals.iter().all(|&rival| prospect(rival).reach.is_some_and(|other| reach.rules_out(other)));
-            let value = reach.value(game.plays_for_margin());
+            let value = reach.value(game.hints().plays_for_margin());
             line.value = if is_best { value } else { reach.is_won().then_some(Value::Win(None)) }.or(line.value);
         }
         let is_drawn = line.value.is_some_and(|value| value.centipawns() == 0);

@@ -1,14 +1,13 @@
 //! Best-reply search (BRS+): paranoid search of a smaller tree. Between two turns of the root seat, one opponent moves
 //! freely, and the others make the move that the game ranks first.
 
-use crate::game::{Cpu, Hints, Move, Seat, dispatch, mix};
+use crate::game::{Cpu, Hints, MOST_PLIES, Move, NO_MOVE, Rules, Seat, dispatch, mix};
 use crate::search::alphabeta::{self, MoveFilter, Ranked, move_of, ranked};
 use crate::search::memory::Memory;
-use crate::search::player::{Player, Task};
 use crate::search::report::Line;
-use crate::search::score::MOST_PLIES;
+use crate::search::task::Task;
 
-pub(in crate::search) fn search<G: Player>(task: &Task<G>, memory: &mut Memory) -> Vec<Line> {
+pub(in crate::search) fn search<G: Rules>(task: &Task<G>, memory: &mut Memory) -> Vec<Line> {
     if task.game.seats() == 2 {
         return alphabeta::search(task, memory, None);
     }
@@ -34,11 +33,11 @@ struct OneFreeReply<'a, G> {
     steps: [Step; MOST_PLIES + 1],
 }
 
-impl<G: Hints> MoveFilter<G::State> for OneFreeReply<'_, G> {
+impl<G: Rules> MoveFilter<G::State> for OneFreeReply<'_, G> {
     fn enter(&mut self, ply: usize, played: Move) -> u64 {
         let before = self.steps[ply - 1];
         let strayed = match played {
-            Move::NONE => before.strayed,
+            NO_MOVE => before.strayed,
             _ => before.expected.is_some_and(|expected| before.strayed || played != expected),
         };
         self.steps[ply] = Step { strayed, expected: None };
@@ -51,7 +50,7 @@ impl<G: Hints> MoveFilter<G::State> for OneFreeReply<'_, G> {
             step.expected = dispatch!(|cpu| cpu.run(
                 #[inline(always)]
                 || {
-                    let (ranking, mut best) = (game.ranking(cpu, state), Ranked::MIN);
+                    let (ranking, mut best) = (game.hints().ranking(cpu, state), Ranked::MIN);
                     for &entry in moves {
                         best = best.max(ranked(move_of(entry), ranking(move_of(entry))));
                     }

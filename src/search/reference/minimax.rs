@@ -4,12 +4,12 @@
 use std::cmp::Reverse;
 
 use crate::eval::Judge;
-use crate::game::{Move, Seat, dispatch};
+use crate::game::{Derived, MOST_PLIES, Move, Rules, Seat, dispatch};
 use crate::search::control::Meter;
 use crate::search::path::Path;
-use crate::search::player::{Player, Task};
 use crate::search::report::Line;
-use crate::search::score::{self, MOST_DEPTH, MOST_PLIES};
+use crate::search::score::{self, MOST_DEPTH};
+use crate::search::task::Task;
 
 /// The share of a clock's average time after which no new depth is begun. Each costs many times the last.
 const SOFT_SHARE: f64 = 0.4;
@@ -23,7 +23,7 @@ struct Finding {
     complete: bool,
 }
 
-pub(in crate::search) fn search<G: Player>(task: &Task<G>, most_depth: u32) -> Vec<Line> {
+pub(in crate::search) fn search<G: Rules>(task: &Task<G>, most_depth: u32) -> Vec<Line> {
     let mut walk = Walk {
         game: task.game,
         seat: task.game.seat(&task.root),
@@ -66,7 +66,7 @@ struct Walk<'a, G> {
     deepest_ply: usize,
 }
 
-impl<G: Player> Walk<'_, G> {
+impl<G: Rules> Walk<'_, G> {
     /// Makes a move that leads to `ply`, with `depth` turns left before it. Gives nothing if the search must stop.
     fn after(&mut self, state: &G::State, action: Move, depth: i32, ply: usize) -> Option<Finding> {
         self.meter.tick().then_some(())?;
@@ -80,7 +80,7 @@ impl<G: Player> Walk<'_, G> {
     fn value(&mut self, state: &G::State, depth: i32, ply: usize) -> Option<Finding> {
         let (game, seat) = (self.game, self.seat);
         let leaf = |score, complete| Some(Finding { score, backwards: Vec::new(), complete });
-        if let Some(outcome) = game.outcome(state) {
+        if let Some(outcome) = game.checked_outcome(state) {
             return leaf(score::finished(game, state, outcome, seat, ply), true);
         }
         if ply >= MOST_PLIES || self.path.repeats(game, state, ply) {

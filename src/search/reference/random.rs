@@ -1,9 +1,10 @@
 //! Any move, by the Seed.
 
-use crate::search::player::{Player, Task};
+use crate::game::Rules;
 use crate::search::report::Line;
+use crate::search::task::Task;
 
-pub(in crate::search) fn search<G: Player>(task: &Task<G>) -> Vec<Line> {
+pub(in crate::search) fn search<G: Rules>(task: &Task<G>) -> Vec<Line> {
     let mut moves = task.moves.clone();
     task.random(1).shuffle(&mut moves);
     let lines: Vec<_> = moves[..task.wanted_lines()].iter().map(|&action| Line::of(action, 0)).collect();

@@ -1,4 +1,4 @@
-// Between a stored record and a tree. docs/records.md describes the format.
+// Between a stored record and a tree. docs/formats.md describes the format.
 
 import { childOf, endOf, lineFrom, makeMainLine, newRoot, pathTo } from './tree.js';
 

@@ -140,7 +140,7 @@ pub(super) fn spec(value: &str, registry: &Registry) -> Result<Option<Spec>, Inp
         (_, None, [name, ..])
             if !settings.is_empty() || (words.len() == 1 && name.chars().all(char::is_alphabetic)) =>
         {
-            registry.definition(name).map(|_| None)
+            Ok(registry.definition(name).map(|_| None)?)
         }
         _ if lower.contains('=') || has_bare_key => {
             refuse!("a game is written like NAME:key=value,key=value, not {}", quoted(value))

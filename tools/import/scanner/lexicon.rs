@@ -5,10 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use parking_lot::Mutex;
 
 use super::tokens::{Token, has_coordinates};
-use crate::Registry;
 use crate::game::records::Verdict;
 use crate::game::{MOST_SEATS, Seat};
-use crate::games::Variant;
+use crate::{Registry, Variant};
 
 /// What the seats are called in any game.
 const SIDES: [&[&str]; MOST_SEATS] =
@@ -159,18 +158,18 @@ impl<'a> Lexicon<'a> {
 fn plain_moves(registry: &Registry, game: &'static str) -> BTreeSet<String> {
     /// Finding them takes longer than reading most texts.
     static KNOWN: Mutex<BTreeMap<&str, BTreeSet<String>>> = Mutex::new(BTreeMap::new());
-    let find = || registry.open_default(game).map(|variant| sample_moves(&*variant)).unwrap_or_default();
+    let find = || registry.open(game).map(|variant| sample_moves(&variant)).unwrap_or_default();
     KNOWN.lock().entry(game).or_insert_with(find).clone()
 }
 
-fn sample_moves(variant: &dyn Variant) -> BTreeSet<String> {
+fn sample_moves(variant: &Variant) -> BTreeSet<String> {
     const SAMPLE_MOVES: usize = 40;
     let (mut words, mut position) = (BTreeSet::new(), variant.start());
     for index in 0..SAMPLE_MOVES {
         let legal = position.legal_moves();
         words.extend(legal.iter().map(|&action| position.write_move(action)).filter(|word| !has_coordinates(word)));
         words.extend(('a'..='z').map(String::from).filter(|letter| position.read_word(letter).is_ok()));
-        legal.get(index % legal.len().max(1)).into_iter().for_each(|&action| position.play(action));
+        legal.get(index % legal.len().max(1)).into_iter().for_each(|&action| position.play_unchecked(action));
     }
     words.remove("pass");
     words

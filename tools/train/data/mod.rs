@@ -1,6 +1,6 @@
 //! Training data: whole games, as moves with scores and a result, so that any evaluation can learn from them.
 //!
-//! `docs/training.md` describes the format.
+//! `docs/formats.md` describes the format.
 
 mod coding;
 mod reader;
@@ -17,10 +17,9 @@ pub(crate) use coding::checksum;
 pub(super) use reader::Reader;
 pub(super) use writer::Writer;
 
-use crate::Registry;
 use crate::game::{Outcome, quoted};
-use crate::games::Position;
 use crate::tools::records::Ruleset;
+use crate::{Position, Registry};
 
 const MAGIC: &str = "plyforge-games";
 const VERSION: &str = "1";
@@ -65,20 +64,15 @@ impl Header {
 
 impl PlayedGame {
     /// Shows `visit` the position before each move, and checks the moves and the result by the rules.
-    pub fn replay(
-        &self,
-        registry: &Registry,
-        rules: &Ruleset,
-        mut visit: impl FnMut(&dyn Position, &Ply),
-    ) -> Result<()> {
+    pub fn replay(&self, registry: &Registry, rules: &Ruleset, mut visit: impl FnMut(&Position, &Ply)) -> Result<()> {
         let board = |seed| Ruleset::with_files(registry, rules.spec.clone().with("seed", seed), rules.files.clone());
         let mut position = self.board.map(board).transpose()?.as_ref().unwrap_or(rules).variant.start();
         for (number, ply) in (1..).zip(&self.plies) {
             let place = || format!("game {}, move {number}, {}", self.number, quoted(&ply.word));
             let moves = position.read_word(&ply.word).with_context(place)?;
-            visit(&*position, ply);
+            visit(&position, ply);
             for action in moves {
-                position.play(action);
+                position.play_unchecked(action);
             }
         }
         ensure!(position.outcome() == Some(self.outcome), "game {} does not end in its stored result", self.number);

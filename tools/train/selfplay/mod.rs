@@ -48,7 +48,7 @@ enum Action {
 
 #[derive(clap::Args)]
 struct PlayArguments {
-    /// The game, such as yinsh or twistago:players=4
+    /// The game, with its settings after a colon
     #[arg(long, value_name = "SPEC")]
     game: String,
     /// The file to write the games to
@@ -152,7 +152,7 @@ impl PlayArguments {
     fn recipe<'a>(&self, registry: &'a Registry) -> Result<Recipe<'a>> {
         let rules = Ruleset::open(registry, &self.game).context("--game")?;
         let contestant = |words: &str| {
-            let (options, limits) = read_words(words, registry, &rules)?;
+            let (options, limits) = read_words(words, registry)?;
             anyhow::Ok(Contestant { noise: self.noise, ..Contestant::new(&options, limits, &rules)? })
         };
         let player = contestant(self.player.as_deref().unwrap_or_default()).context("--player")?;
@@ -211,9 +211,13 @@ impl Recipe<'_> {
         let seating = play::seating(seats, (number % seats as u64) as usize, &self.player, opponent);
         let unsearched = |word: &String| Ply { word: word.as_str().into(), score: None };
         let mut plies: Vec<_> = start.opening.moves.iter().map(unsearched).collect();
-        let outcome = playground.play(&start, &seating, |position, action, score| {
-            plies.push(Ply { word: position.write_move(action).into(), score });
-        })?;
+        let outcome = playground.play(
+            &start,
+            &seating,
+            Some(&mut |position, action, score| {
+                plies.push(Ply { word: position.write_move(action).into(), score });
+            }),
+        )?;
         let board = start.rules.spec.get("seed").filter(|_| start.rules.spec != self.rules.spec);
         Ok(PlayedGame { seed: self.seed, number, board: board.map(str::parse).transpose()?, outcome, plies })
     }

@@ -1,4 +1,4 @@
-//! The genetic algorithm of the classic YINSH player, for any game.
+//! A genetic algorithm that tunes the weights of a linear evaluation.
 //!
 //! A chromosome has a gene for every weight but the first, which is fixed. Its fitness is (3 × wins + draws)² against
 //! a partly random opponent with the default genes, both looking one turn ahead.
@@ -12,11 +12,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Chart, MOST_STEPS, Method, Shared, Subject};
-use crate::Registry;
-use crate::engine::Options;
-use crate::eval::{Evaluator, Linear, WeightsFile};
-use crate::game::Random;
-use crate::search::{Level, Limits, Searcher};
+use crate::eval::WeightsFile;
+use crate::game::{Algorithm, Level, Random};
+use crate::search::Limits;
 use crate::tools::openings::Start;
 use crate::tools::records::Ruleset;
 use crate::tools::train::calibration::best_factor;
@@ -24,6 +22,7 @@ use crate::tools::train::contestant::{Contestant, plain_options};
 use crate::tools::train::parse_share;
 use crate::tools::train::play::{self, Playground, fraction, result_for};
 use crate::tools::train::pool::Pool;
+use crate::{Options, Registry};
 
 /// Genes are hundredths, from 0 up to, but not including, 10.
 type Chromosome = Vec<u16>;
@@ -47,7 +46,7 @@ const CALIBRATING: u64 = 3;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// The game, such as yinsh or twistago:players=4
+    /// The game, with its settings after a colon
     #[arg(long, value_name = "SPEC")]
     game: String,
     /// Generations in all
@@ -72,7 +71,7 @@ pub(super) struct Arguments {
 impl Arguments {
     pub fn run(&self, registry: &Registry, output: &mut dyn Write) -> Result<ExitCode> {
         let rules = Ruleset::open(registry, &self.game).context("--game")?;
-        let subject = Subject::new(registry, rules.clone(), &self.shared, plain_options(&rules), "classic")?;
+        let subject = Subject::new(registry, rules.clone(), &self.shared, plain_options(), "classic")?;
         let method = Evolution::new(self, registry, &subject)?;
         self.shared.tune(&method, &subject, self.generations, &Pool::new(self.shared.threads), output)
     }
@@ -105,9 +104,9 @@ impl<'a> Evolution<'a> {
         }
         let options = Options {
             level: Level::Easy,
-            searcher: Some(Searcher::Greedy),
+            algorithm: Some(Algorithm::Greedy),
             evaluation: Some(subject.evaluation.name),
-            ..plain_options(&subject.rules)
+            ..plain_options()
         };
         let greedy = Contestant::new(&options, Limits::default(), &subject.rules)?;
         Ok(Self { arguments, registry, subject, units, greedy })
@@ -123,9 +122,7 @@ impl<'a> Evolution<'a> {
     }
 
     fn contestant(&self, genes: &[u16], noise: f64) -> Contestant {
-        let mut contestant = Contestant { noise, ..self.greedy.clone() };
-        contestant.settings.evaluator = Evaluator::Linear(Linear::new(self.subject.index, &self.values(genes)));
-        contestant
+        Contestant { noise, ..self.greedy.with_weights(self.subject.file(self.values(genes), 1.0)) }
     }
 
     fn stream(&self, numbers: &[u64]) -> Random {
@@ -154,13 +151,18 @@ impl<'a> Evolution<'a> {
     /// The factor that turns the chromosome's scores into `cp`, unless halted.
     fn scale(&self, genes: &[u16], pool: &Pool) -> Result<Option<f64>> {
         let (player, moves) = (self.contestant(genes, 0.0), play::usual_opening_moves(&self.subject.rules));
+        let evaluator = player.settings(&self.subject.rules).evaluator;
         let play_one = |playground: &mut Playground, game| {
             let (start, mut scores) = (self.start(moves, &[CALIBRATING, game])?, Vec::new());
-            let outcome = playground.play(&start, &vec![&player; start.position.seats()], |position, _, _| {
-                if position.is_settled() {
-                    scores.push((position.evaluate(&player.settings.evaluator, position.seat()), position.seat()));
-                }
-            })?;
+            let outcome = playground.play(
+                &start,
+                &vec![&player; start.position.seats()],
+                Some(&mut |position, _, _| {
+                    if position.is_settled() {
+                        scores.push((position.evaluate(&evaluator, position.seat()), position.seat()));
+                    }
+                }),
+            )?;
             let seats = start.position.seats();
             Ok(scores.into_iter().map(move |(score, seat)| (score as f32, result_for(outcome, seat, seats) as f32)))
         };

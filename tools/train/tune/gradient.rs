@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 use super::samples::{Sample, Samples};
 use super::{Chart, MOST_STEPS, Method, Shared, Subject, parse_rate};
 use crate::Registry;
-use crate::engine::process::system;
 use crate::eval::{WeightsFile, expected_result};
+use crate::process::system;
 use crate::tools::halt::INTERRUPTED;
 use crate::tools::records::Ruleset;
 use crate::tools::train::calibration::best_factor;
@@ -61,7 +61,7 @@ impl Arguments {
             Some(spec) => Ruleset::open(registry, spec).context("--game")?,
             None => Reader::open(&self.data[0])?.header.rules(registry)?,
         };
-        let subject = Subject::new(registry, rules.clone(), &self.shared, plain_options(&rules), "tuned")?;
+        let subject = Subject::new(registry, rules.clone(), &self.shared, plain_options(), "tuned")?;
         self.shared.inspect_folder::<WeightsFile>()?;
         let (pool, spinner, mut samples) = (Pool::new(self.shared.threads), system::spinner(), Samples::default());
         for path in &self.data {

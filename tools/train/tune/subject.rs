@@ -4,14 +4,13 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::Shared;
-use crate::Registry;
-use crate::engine::Options;
-use crate::engine::process::system;
-use crate::eval::{Evaluation, WeightsFile, network};
-use crate::game::choose;
+use crate::eval::{WeightsFile, network};
+use crate::game::{Evaluation, choose};
+use crate::process::system;
 use crate::search::Limits;
 use crate::tools::records::Ruleset;
 use crate::tools::train::contestant::Contestant;
+use crate::{Options, Registry};
 
 pub(super) struct Subject {
     pub rules: Ruleset,
@@ -29,7 +28,7 @@ impl Subject {
     pub fn new(registry: &Registry, rules: Ruleset, shared: &Shared, options: Options, usual: &str) -> Result<Self> {
         let mut options = with_choices(options, registry, &rules, shared)?;
         let evaluations = rules.variant.start().evaluations();
-        let is_named = options.network.is_some() || options.weights.as_ref().is_some_and(|file| !file.terms.is_empty());
+        let is_named = options.player.as_ref().is_some_and(|player| player.evaluation().is_some());
         if options.evaluation.is_none() && !is_named {
             let found = evaluations.iter().find(|known| known.name == usual);
             options.evaluation = Some(found.unwrap_or(&evaluations[0]).name);
@@ -52,14 +51,15 @@ impl Subject {
 
     fn of(rules: Ruleset, options: &Options) -> Result<Self> {
         let position = rules.variant.start();
-        let place = Contestant::new(options, Limits::default(), &rules)?.settings.evaluator.place();
+        let place = Contestant::new(options, Limits::default(), &rules)?.settings(&rules).evaluator.place();
         let (index, game) = (place.unwrap_or(0), position.game_name().to_owned());
         let evaluation = &position.evaluations()[index];
-        let search = options.weights.as_ref().map(|file| file.search.clone()).unwrap_or_default();
+        let given = options.player.as_ref().map(|player| &player.weights);
+        let search = given.map(|file| file.search.clone()).unwrap_or_default();
         let mut start = WeightsFile { game, evaluation: None, scale: 1.0, terms: Vec::new(), search };
         if place.is_some() {
-            let file = options.weights.clone().filter(|file| !file.terms.is_empty());
-            let file = file.unwrap_or_else(|| evaluation.built_in());
+            let file = given.cloned().filter(|file| !file.terms.is_empty());
+            let file = file.unwrap_or_else(|| WeightsFile::built_in(&start.game, evaluation));
             let unscaled = WeightsFile { scale: 1.0, ..file.clone() }.values(evaluation)?;
             let terms = evaluation.term_names().into_iter().zip(unscaled).collect();
             start = WeightsFile { terms, search: start.search, ..file };

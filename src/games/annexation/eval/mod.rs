@@ -7,27 +7,35 @@ mod tuned;
 
 use super::bits::ones;
 use super::board::{Annexation, State};
-use crate::eval::{Evaluation, Features, Sink, Term};
-use crate::game::{Cpu, Game, Seat};
+use crate::game::{Cpu, Derived, Evaluation, Features, Rules, Seat, Sink, Term};
 
-const AREA: Term = Term { name: "area", size: 1 };
-const FRONTIER: Term = Term { name: "frontier", size: 1 };
+const AREA: Term = Term::new("area", 0.0);
+const FRONTIER: Term = Term::new("frontier", 0.0);
 
 const TUNED: usize = 0;
 const CLASSIC: usize = 1;
 const AREA_ALONE: usize = 2;
 
-impl<const BLOCKS: usize> Features for Annexation<BLOCKS> {
-    const EVALUATIONS: &'static [Evaluation] = &[
+    const EVALUATIONS: &[Evaluation] = &[
         tuned::EVALUATION,
-        Evaluation { name: "classic", terms: &[AREA, FRONTIER], weights: include_str!("../weights/classic.txt") },
-        Evaluation { name: "area", terms: &[AREA], weights: include_str!("../weights/area.txt") },
-        Evaluation { name: "frontier", terms: &[FRONTIER], weights: include_str!("../weights/frontier.txt") },
+        Evaluation { name: "classic", terms: &[AREA, FRONTIER], weights: Some(include_str!("../weights/classic.txt")) },
+        Evaluation { name: "area", terms: &[AREA], weights: Some(include_str!("../weights/area.txt")) },
+        Evaluation { name: "frontier", terms: &[FRONTIER], weights: Some(include_str!("../weights/frontier.txt")) },
     ];
+
+impl<const BLOCKS: usize> Features for Annexation<BLOCKS> {
+    fn evaluations(&self) -> &'static [Evaluation] {
+        EVALUATIONS
+    }
+
+    #[inline(always)]
+    fn is_slow(&self) -> bool {
+        true
+    }
 
     /// Not inlined: one copy for each processor level serves every searcher.
     #[inline(never)]
-    fn features<C: Cpu>(&self, cpu: C, evaluation: usize, state: &Self::State, seat: Seat, sink: &mut impl Sink) {
+    fn count<C: Cpu>(&self, cpu: C, evaluation: usize, state: &State<BLOCKS>, seat: Seat, sink: &mut impl Sink) {
         cpu.run(
             #[inline(always)]
             || match evaluation {

@@ -3,7 +3,7 @@
 use super::super::bits::{Bits, ones};
 use super::super::board::{Annexation, State};
 use super::super::graph::Graph;
-use crate::game::Game;
+use crate::game::Rules;
 
 /// In each array, the seat to act comes first and the others follow in turn.
 pub(super) struct Race<const BLOCKS: usize, const SEATS: usize> {

@@ -2,8 +2,8 @@ use super::super::bits::Bits;
 use super::super::board::{Annexation, State};
 use super::super::tests::{all_rules, position, random_game, start};
 use super::race::Race;
-use crate::eval::{Features, Linear};
-use crate::game::{Game, Portable, dispatch};
+use crate::eval::Linear;
+use crate::game::{Rules, Portable, dispatch};
 
 /// The moves that a seat needs to each region, if nobody else moves.
 fn distances<const BLOCKS: usize>(game: &Annexation<BLOCKS>, state: &State<BLOCKS>, seat: usize) -> Vec<usize> {
@@ -48,9 +48,9 @@ fn the_race_agrees_with_plain_distances() {
 
 #[test]
 fn one_seats_gain_is_the_others_loss_on_every_processor() {
-    let evaluations = Annexation::<1>::EVALUATIONS;
+    let evaluations = super::EVALUATIONS;
     for (index, evaluation) in evaluations.iter().enumerate().filter(|(_, known)| known.name != "frontier") {
-        let evaluator = Linear::from_file(evaluations, index, &evaluation.built_in()).unwrap();
+        let evaluator = Linear::built_in(evaluations, index);
         for settings in all_rules() {
             let (game, first) = start::<1>(&settings);
             for state in random_game(&game, &first, 2) {

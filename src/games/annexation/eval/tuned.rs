@@ -7,8 +7,7 @@ use super::super::bits::Bits;
 use super::super::board::{Annexation, State};
 use super::super::rules::MOST_COLOURS;
 use super::race::Race;
-use crate::eval::{Evaluation, Sink, terms};
-use crate::game::{Game, MOST_SEATS, Seat};
+use crate::game::{Evaluation, Sink, terms, Rules, MOST_SEATS, Seat};
 
 // A row of two has one weight for the seat to act and one for the other.
 terms! {
@@ -61,7 +60,7 @@ terms! {
 }
 
 pub(super) const EVALUATION: Evaluation =
-    Evaluation { name: "tuned", terms: TERMS, weights: include_str!("../weights/tuned.txt") };
+    Evaluation { name: "tuned", terms: TERMS, weights: Some(include_str!("../weights/tuned.txt")) };
 
 /// Passes counts of cells on to a sink, divided by the doubt that is left.
 struct Scaled<'a, S> {

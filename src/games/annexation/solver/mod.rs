@@ -20,8 +20,8 @@ use super::bits::Bits;
 use super::board::Annexation;
 use super::graph::Graph;
 use super::patches::Patches;
-use super::rules::Rules;
-use crate::game::{Game, Outcome, Seat, dispatch};
+use super::rules::Customs;
+use crate::game::{Derived, Hints, Rules, Outcome, Seat, dispatch};
 use crate::search::{Event, Line, Memory, Meter, Task};
 use map::{Map, SmallMap};
 use node::{Node, STALL};
@@ -36,7 +36,7 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 /// What is left of a game: its free regions alone, numbered afresh so that they fit the smallest sets.
 struct Endgame {
     patches: Patches,
-    rules: Rules,
+    rules: Customs,
     seat: Seat,
     idle: u8,
 }

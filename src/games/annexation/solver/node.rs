@@ -1,7 +1,7 @@
 //! A position of a two-seat game as the solver sees it: only what is still to be decided.
 
 use super::super::patches::Patches;
-use super::super::rules::{MOST_COLOURS, Rules};
+use super::super::rules::{MOST_COLOURS, Customs};
 use super::map::Map;
 use crate::game::{Seat, fold};
 
@@ -48,7 +48,7 @@ impl<M: Map> Node<M> {
 
     /// The legal moves, a bit for each colour.
     #[inline(always)]
-    pub fn moves(&self, map: &M, rules: Rules) -> u8 {
+    pub fn moves(&self, map: &M, rules: Customs) -> u8 {
         let mut touching = 0;
         for colour in 0..MOST_COLOURS as u8 {
             touching |= u8::from(self.touch[0] & map.of_colour(colour) != M::EMPTY) << colour;
@@ -58,7 +58,7 @@ impl<M: Map> Node<M> {
 
     /// The position after a move, and the cells that the move took.
     #[inline(always)]
-    pub fn play(&self, map: &M, rules: Rules, colour: u8) -> (Self, i32) {
+    pub fn play(&self, map: &M, rules: Customs, colour: u8) -> (Self, i32) {
         let mut taken = self.touch[0] & map.of_colour(colour);
         let mut theirs = self.reach[1];
         if theirs & taken != M::EMPTY {

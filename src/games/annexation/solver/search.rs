@@ -1,7 +1,7 @@
 //! Proves whether the seat to act can gain a given number of cells on the other, by null-window search.
 
 use super::super::bits::ones;
-use super::super::rules::Rules;
+use super::super::rules::Customs;
 use super::map::Map;
 use super::node::{GUESS_UNIT, Node};
 use super::root::{Candidate, Prover};
@@ -35,7 +35,7 @@ struct Child<M: Map> {
 pub(super) struct Search<'a, M: Map, C> {
     cpu: C,
     map: &'a M,
-    rules: Rules,
+    rules: Customs,
     root: Node<M>,
     table: ProofTable<'a>,
     budget: Budget<'a>,
@@ -45,7 +45,7 @@ pub(super) struct Search<'a, M: Map, C> {
 }
 
 impl<'a, M: Map, C: Cpu> Search<'a, M, C> {
-    pub fn new(cpu: C, map: &'a M, rules: Rules, root: Node<M>, table: ProofTable<'a>, budget: Budget<'a>) -> Self {
+    pub fn new(cpu: C, map: &'a M, rules: Customs, root: Node<M>, table: ProofTable<'a>, budget: Budget<'a>) -> Self {
         Self { cpu, map, rules, root, table, budget, nodes: 0, children: Vec::new() }
     }
 
@@ -191,6 +191,6 @@ fn decided(lower: i32, upper: i32, need: i32) -> Option<i32> {
 
 /// A move that leaves few replies is quicker to prove.
 #[inline(always)]
-fn promise<M: Map>(map: &M, rules: Rules, child: &Node<M>, gain: i32) -> i32 {
+fn promise<M: Map>(map: &M, rules: Customs, child: &Node<M>, gain: i32) -> i32 {
     GUESS_UNIT * gain - child.guess(map) - child.moves(map, rules).count_ones() as i32
 }

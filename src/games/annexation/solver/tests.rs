@@ -1,44 +1,22 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use parking_lot::Mutex;
-
 use super::super::board::{Annexation, State};
 use super::super::tests::{all_rules, position, random_game, start};
-use crate::eval::{Evaluator, Linear};
-use crate::game::{Game, Notation, Outcome};
-use crate::games::Position;
-use crate::search::{Event, Level, Limits, Line, Memory, Request, Searcher, Settings, Signals, Value};
+use crate::game::{Derived, Hints, Outcome, Rules};
+use crate::search::{Limits, Line, Value};
+use crate::{Options, Position, Searcher};
 
 /// The lines and notices of a search at full strength.
-fn search(position: &dyn Position, solving: bool, lines: usize, limits: Limits) -> (Vec<Line>, String) {
-    let evaluations = position.evaluations();
-    let settings = Settings {
-        level: Level::Max,
-        searcher: Searcher::AlphaBeta,
-        automatic: true,
-        evaluator: Evaluator::Linear(Linear::built_in(evaluations, 0)),
-        forecaster: None,
-        playouts: false,
-        parameters: position.parameters(),
-        threads: 1,
-        lines,
-        seed: 0,
-        table_path: None,
-        solving,
-    };
-    let notices = Mutex::new(String::new());
-    let listener = |event: Event| {
-        if let Event::Notice(notice) = event {
-            notices.lock().push_str(notice);
-        }
-    };
-    let (signals, clock, started) = (&Signals::default(), &|| Duration::ZERO, Duration::ZERO);
-    let request = Request { settings: &settings, limits, only: &[], signals, clock, started, listener: &listener };
-    (position.search(&request, &mut Memory::new(1).unwrap()), notices.into_inner())
+fn search(position: &Position, solving: bool, lines: usize, limits: Limits) -> (Vec<Line>, String) {
+    let (mut searcher, mut notices) = (Searcher::new(|| Duration::ZERO), String::new());
+    searcher.set_options(Options { lines, hash_mebibytes: 1, ..Options::default() }).unwrap();
+    let search = searcher.prepare(position, limits).on_notice(|notice| notices.push_str(&notice.text));
+    let lines = if solving { search.solving() } else { search }.run().map(|analysis| analysis.lines);
+    (lines.unwrap_or_default(), notices)
 }
 
-fn values(position: &dyn Position) -> BTreeMap<String, String> {
+fn values(position: &Position) -> BTreeMap<String, String> {
     let lines = search(position, true, usize::MAX, Limits::default()).0;
     assert!(lines.is_sorted_by_key(|line| -line.centipawns));
     lines.iter().map(|line| (position.write_move(line.moves[0]), line.value.unwrap().to_string())).collect()
@@ -79,7 +57,7 @@ fn compare_with_minimax(settings: &str, most_regions: u32) {
         let fen = game.write_fen(&state);
         let wanted: BTreeMap<_, _> = game.legal_moves(&state).into_iter().map(value_of).collect();
         assert_eq!(
-            values(&*position(&format!("annexation:{settings}"), &fen, &[]).unwrap()),
+            values(&position(&format!("annexation:{settings}"), &fen, &[]).unwrap()),
             wanted,
             "{settings} {fen}"
         );
@@ -106,9 +84,9 @@ fn solved_positions_keep_their_values() {
         if by_move.is_empty() && index > 6 {
             continue;
         }
-        assert_eq!(search(&*position, true, 1, Limits::default()).0[0].value.unwrap().to_string(), value, "{row}");
+        assert_eq!(search(&position, true, 1, Limits::default()).0[0].value.unwrap().to_string(), value, "{row}");
         if !by_move.is_empty() {
-            let found: Vec<_> = values(&*position).iter().map(|(name, value)| format!("{name}={value}")).collect();
+            let found: Vec<_> = values(&position).iter().map(|(name, value)| format!("{name}={value}")).collect();
             let mut wanted: Vec<_> = by_move.split(' ').collect();
             wanted.sort_unstable();
             assert_eq!(found, wanted, "{row}");
@@ -129,11 +107,11 @@ fn in_play_the_proven_margin_is_the_one_that_is_reached() {
         }
         let fen = cells.iter().map(String::from_iter).collect::<Vec<_>>().join("/");
         let mut position = position(&settings, &fen, &[]).unwrap();
-        let line = search(&*position, false, 1, Limits::default()).0.remove(0);
+        let line = search(&position, false, 1, Limits::default()).0.remove(0);
         let seat = position.seat();
         for action in line.moves {
             assert!(position.legal_moves().contains(&action));
-            position.play(action);
+            position.play_unchecked(action);
         }
         assert!(position.outcome().is_some());
         assert_eq!(
@@ -147,20 +125,20 @@ fn in_play_the_proven_margin_is_the_one_that_is_reached() {
 #[test]
 fn a_majority_is_taken_at_once() {
     let mut position = position("filler:end=majority", "ggyk/rrbp/rrrr", &[]).unwrap();
-    let line = search(&*position, false, 1, Limits::default()).0.remove(0);
+    let line = search(&position, false, 1, Limits::default()).0.remove(0);
     assert_eq!((line.value, line.moves.len()), (Some(Value::Win(None)), 1));
-    position.play(line.moves[0]);
+    position.play_unchecked(line.moves[0]);
     assert_eq!(position.outcome(), Some(Outcome::Win(0)));
 }
 
 #[test]
 fn an_unfinished_proof_claims_nothing() {
     let limits = Limits { nodes: Some(1000), ..Limits::default() };
-    let (lines, notices) = search(&*position("filler", "startpos", &[]).unwrap(), true, usize::MAX, limits);
+    let (lines, notices) = search(&position("filler", "startpos", &[]).unwrap(), true, usize::MAX, limits);
     assert!(lines.len() == 4 && lines.iter().all(|line| line.value.is_none()) && notices.is_empty());
     for spec in ["annexation:size=30x30", "annexation:size=64x64", "annexation:size=3x300"] {
         let (lines, notices) =
-            search(&*position(spec, "startpos", &[]).unwrap(), true, 1, Limits { nodes: Some(100_000), ..limits });
+            search(&position(spec, "startpos", &[]).unwrap(), true, 1, Limits { nodes: Some(100_000), ..limits });
         assert!(lines[0].value.is_none() && notices.contains("out of reach"), "{spec}");
     }
 }

@@ -91,5 +91,5 @@ impl Question<'_> {
 }
 
 fn action(colour: u8) -> Move {
-    Move(colour.into())
+    colour.into()
 }

@@ -4,7 +4,7 @@ mod distinct;
 #[cfg(test)]
 mod tests;
 
-use super::rules::Options;
+use super::rules::Choices;
 use super::tiling::Layout;
 use crate::game::{InputError, Random, refuse};
 
@@ -13,7 +13,7 @@ const CORNER_TRIES: usize = 3000;
 /// One change in this many is kept though it makes the corners worse, to leave a dead end.
 const SETBACK_ODDS: usize = 24;
 
-pub(super) fn start_colours(layout: &Layout, options: &Options) -> Result<Vec<u8>, InputError> {
+pub(super) fn start_colours(layout: &Layout, options: &Choices) -> Result<Vec<u8>, InputError> {
     let palette = options.rules.colours;
     let mut painter = Painter { layout, palette, cells: Vec::new(), random: Random::new(options.seed) };
     if !options.distinct {

@@ -1,4 +1,4 @@
-use super::super::rules::Options;
+use super::super::rules::Choices;
 use super::super::tiling::Layout;
 use super::start_colours;
 use crate::game::{InputError, mix};
@@ -6,7 +6,7 @@ use crate::game::{InputError, mix};
 const TILINGS: [&str; 5] = ["hex", "square", "rhomb", "floret", "voronoi"];
 
 fn generate(settings: &str) -> Result<(Layout, Vec<u8>), InputError> {
-    let options = Options::ANNEXATION.with(&format!("annexation:{settings}").parse()?)?;
+    let options = Choices::ANNEXATION.with(&format!("annexation:{settings}").parse()?)?;
     let layout = Layout::new(options.tiling, options.size.0, options.size.1, options.seed);
     start_colours(&layout, &options).map(|cells| (layout, cells))
 }

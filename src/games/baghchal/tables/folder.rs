@@ -22,13 +22,9 @@ const MEGABYTE: u64 = 1_000_000;
 const ROOM: u64 = 320;
 
 /// A folder that has the tables, or is to have them.
-pub(crate) struct Folder(pub PathBuf);
+pub(super) struct Folder(pub PathBuf);
 
 impl Folder {
-    /// Where the tables are kept unless the user says otherwise.
-    pub fn in_cache() -> Option<Self> {
-        dirs::cache_dir().map(|cache| Self(cache.join("plyforge")))
-    }
 
     pub fn file(&self) -> PathBuf {
         self.0.join(NAME)

@@ -2,6 +2,7 @@
 
 mod board;
 mod code;
+mod command;
 mod counts;
 mod error;
 mod folder;
@@ -19,11 +20,6 @@ mod variant;
 mod verify;
 mod window;
 
-pub(crate) use folder::Folder;
+pub(super) use command::TABLES;
 pub(super) use play::answer;
 pub(super) use teach::teach;
-
-/// The default of the TablePath option.
-pub(crate) fn default_folder() -> Option<String> {
-    Folder::in_cache()?.0.into_os_string().into_string().ok()
-}

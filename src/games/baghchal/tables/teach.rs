@@ -8,7 +8,7 @@ use super::probe::Prober;
 use crate::game::InputError;
 use crate::search::Value;
 
-/// See [`crate::eval::Layout::teacher`].
+/// See [`crate::game::Layout::teacher`].
 pub(in super::super) fn teach(
     folder: &str,
     states: impl Iterator<Item = State>,

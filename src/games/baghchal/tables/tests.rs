@@ -11,7 +11,7 @@ use super::board::Board;
 use super::code::{Aim, GOATS, LOST, TIGERS, backed_up, merit, value};
 use super::error::{Damage, TableError};
 use super::folder::Folder;
-use super::format::{Packer, Section, Table, Tables, Writer};
+use super::format::{Packer, Section, Unpacked, Tables, Writer};
 use super::generate::generate;
 use super::probe::Prober;
 use super::subsets::subsets;
@@ -179,8 +179,8 @@ fn wrong_values_under_right_checksums_fail_the_samples() {
     let mut writer = Writer::new(fs::File::create(folder.file()).unwrap()).unwrap();
     for (taken, tigers_to_move) in [(0, false), (0, true), (1, false), (1, true)] {
         let draws = vec![0; CORNER_TABLES.rankings[usize::from(taken)].count()];
-        let packer = Packer::fitted_to(&[Table::Codes(&draws)]);
-        let records = vec![packer.pack(Table::Codes(&draws)); layout.placements.len()];
+        let packer = Packer::fitted_to(&[Unpacked::Codes(&draws)]);
+        let records = vec![packer.pack(Unpacked::Codes(&draws)); layout.placements.len()];
         writer.add(Section::Sliding { taken, tigers_to_move }, &packer, &records).unwrap();
     }
     writer.finish(CORNER, CORNER_TABLES.counts.clone()).unwrap();

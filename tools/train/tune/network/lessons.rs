@@ -6,8 +6,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::super::samples::{HELD_OUT_ONE_IN, Verdict, targets};
 use crate::Registry;
-use crate::eval::{Layout, expected_result};
-use crate::game::mix;
+use crate::eval::expected_result;
+use crate::game::{Layout, mix};
 use crate::tools::halt::Halt;
 use crate::tools::records::Ruleset;
 use crate::tools::train::data::{PlayedGame, Reader};

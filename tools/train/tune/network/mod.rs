@@ -14,9 +14,9 @@ use serde_json::{Value, json};
 
 use super::{Chart, MOST_STEPS, Method, Shared, parse_rate};
 use crate::Registry;
-use crate::engine::process::system;
 use crate::eval::Network;
 use crate::game::{Cpu, dispatch};
+use crate::process::system;
 use crate::tools::halt::INTERRUPTED;
 use crate::tools::train::contestant::plain_options;
 use crate::tools::train::data::Reader;
@@ -46,7 +46,7 @@ pub(crate) struct TrainArguments {
     /// Start from this network, not from random weights
     #[arg(long, value_name = "FILE")]
     from: Option<String>,
-    /// Learn mainly from the true results in this folder of Bagh-Chal tables
+    /// Learn mainly from the true results in this folder of the game's tables
     #[arg(long, value_name = "DIR")]
     tables: Option<String>,
     /// Passes over the data. The rate falls to zero over them
@@ -81,10 +81,11 @@ impl TrainArguments {
         let shared = Shared { out, resume, eval: None, from, seed, threads: None };
         shared.inspect_folder::<Network>()?;
         let rules = Reader::open(&self.data[0])?.header.rules(registry)?;
-        let (mut lessons, mut options) = (Lessons::new(&rules, self.tables.as_deref())?, plain_options(&rules));
+        let (mut lessons, mut options) = (Lessons::new(&rules, self.tables.as_deref())?, plain_options());
         let start = if let Some(path) = &self.from {
             options.set("EvalFile", path, registry, &system::host()).context("--from")?;
-            let network = options.network.filter(|network| network.game == lessons.game);
+            let network =
+                options.player.and_then(|player| player.network).filter(|network| network.game == lessons.game);
             Model::of(&*network.with_context(|| format!("--from: {path} is no network for {}", lessons.game))?)
         } else {
             Model::random(lessons.layout, &mut play::stream(self.seed, &[]))

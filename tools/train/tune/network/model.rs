@@ -4,9 +4,9 @@ use std::array::from_fn;
 
 use serde::{Deserialize, Serialize};
 
+use crate::eval::Network;
 use crate::eval::network::{Head, INPUT_UNIT, NEURONS, PRODUCTS, Row, SUMS, WEIGHT_UNIT};
-use crate::eval::{Layout, Network};
-use crate::game::Random;
+use crate::game::{Layout, Random};
 use crate::tools::train::play::fraction;
 
 /// Where each part lies in a [`Model`], and in its slopes.

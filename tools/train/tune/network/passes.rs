@@ -4,9 +4,8 @@ use std::array::from_fn;
 
 use super::lessons::Lessons;
 use super::model::{Model, Shape};
-use crate::eval::Layout;
-use crate::eval::network::{INPUT_UNIT, MOST_COUNTS, NEURON_CEILING, NEURONS, PRODUCTS, SUMS};
-use crate::game::{Cpu, dispatch, ones};
+use crate::eval::network::{INPUT_UNIT, NEURON_CEILING, NEURONS, PRODUCTS, SUMS};
+use crate::game::{Cpu, Layout, MOST_COUNTS, dispatch, ones};
 
 const SUM_CEILING: f32 = 1.0 - 1.0 / INPUT_UNIT as f32;
 
@@ -198,15 +197,15 @@ impl Pass {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Position;
     use crate::eval::network::CENTIPAWNS_PER_OUTPUT;
     use crate::eval::{Evaluator, expected_result};
     use crate::game::Random;
-    use crate::games::Position;
     use crate::suite::random_game;
     use crate::tools::train::play::fraction;
 
     /// A model whose rows are not zero, and a batch of this one position with a target of zero.
-    fn lone_example(position: &dyn Position) -> (Model, Batch) {
+    fn lone_example(position: &Position) -> (Model, Batch) {
         let (layout, inputs, random) = (position.layout().unwrap(), position.inputs(), &mut Random::new(4));
         let (mut model, mut batch) = (Model::random(layout, random), Batch::new(layout));
         model.0.iter_mut().for_each(|weight| *weight += 0.1 * (fraction(random) as f32 - 0.5));
@@ -219,7 +218,7 @@ mod tests {
         for spec in ["yinsh", "baghchal", "twistago"] {
             let game = random_game(spec, 1);
             for position in game[..game.len() - 1].iter().step_by(17).filter(|position| position.is_settled()) {
-                let (model, batch) = lone_example(&**position);
+                let (model, batch) = lone_example(position);
                 let network = model.quantised(spec, batch.shape);
                 let rounded = Model::of(&network);
                 assert_eq!(rounded.quantised(spec, batch.shape), network);
@@ -232,7 +231,7 @@ mod tests {
 
     #[test]
     fn slopes_are_those_of_the_cross_entropy() {
-        let (mut model, batch) = lone_example(&*random_game("baghchal", 2)[9]);
+        let (mut model, batch) = lone_example(&random_game("baghchal", 2)[9]);
         let mut slopes = vec![0.0; model.0.len()];
         batch.loss(&model, Some(&mut slopes));
         let steep: Vec<_> = (0..slopes.len()).filter(|&index| slopes[index].abs() > 0.01).step_by(7).collect();

@@ -15,8 +15,7 @@ use serde_json::{Value, json};
 use super::{Chart, MOST_STEPS, Method, Shared, Subject, parse_rate};
 use crate::Registry;
 use crate::eval::WeightsFile;
-use crate::game::{Parameters, Random, choose};
-use crate::search::Searcher;
+use crate::game::{Algorithm, Parameters, Random, choose};
 use crate::tools::records::Ruleset;
 use crate::tools::shards::{Merger, Sharing};
 use crate::tools::train::contestant::{Contestant, read_words};
@@ -34,7 +33,7 @@ const PLATEAU: f32 = 50.0;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// The game, such as yinsh or twistago:players=4
+    /// The game, with its settings after a colon
     #[arg(long, value_name = "SPEC")]
     game: String,
     /// The parameters to tune, such as aspiration,reduction [default: all that the game has switched on]
@@ -61,12 +60,13 @@ pub(super) struct Arguments {
 impl Arguments {
     pub fn run(&self, registry: &Registry, output: &mut dyn Write) -> Result<ExitCode> {
         let rules = Ruleset::open(registry, &self.game).context("--game")?;
-        let (options, limits) = read_words(&self.player, registry, &rules).context("--player")?;
+        let (options, limits) = read_words(&self.player, registry).context("--player")?;
         let (subject, options) = Subject::for_search(registry, rules, &self.shared, options)?;
         let player = Contestant::new(&options, limits, &subject.rules)?;
-        let is_tunable = matches!(player.settings.searcher, Searcher::AlphaBeta | Searcher::BestReply);
+        let settings = player.settings(&subject.rules);
+        let is_tunable = matches!(settings.algorithm, Algorithm::AlphaBeta | Algorithm::BestReply);
         ensure!(is_tunable, "the parameters are those of alpha-beta; add option.Search=alphabeta to --player");
-        let knobs = knobs(player.settings.parameters, &self.parameters)?;
+        let knobs = knobs(settings.parameters, &self.parameters)?;
         let method = Spsa { arguments: self, registry, subject: &subject, player, knobs, merger: Mutex::new(None) };
         self.sharing.warn_of_threads(self.shared.threads);
         if let Some(shard) = &self.sharing.shard {
@@ -149,9 +149,7 @@ impl Spsa<'_> {
     fn guess(&self, values: &[f32], nudges: &[f32], sign: f32, mut random: Random) -> Contestant {
         let values =
             values.iter().zip(nudges).map(|(value, nudge)| value + sign * nudge + fraction(&mut random) as f32);
-        let mut guess = self.player.clone();
-        guess.settings.parameters = self.file(values).adjust(guess.settings.parameters);
-        guess
+        self.player.with_weights(self.file(values))
     }
 
     /// An iteration's nudges, and the guesses along and against them.

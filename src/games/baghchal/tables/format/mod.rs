@@ -1,4 +1,4 @@
-//! The file of tables. `docs/tables.md` describes it byte by byte.
+//! The file of tables. `docs/formats.md` describes it byte by byte.
 
 mod block;
 mod container;
@@ -17,7 +17,7 @@ use block::Shape;
 pub(super) use container::MAGIC;
 use container::{Fields, Input, Output};
 use entropy::Model;
-pub(super) use record::{Block, Packer, Table};
+pub(super) use record::{Block, Packer, Unpacked};
 
 use super::code::Aim;
 use super::counts::Counts;

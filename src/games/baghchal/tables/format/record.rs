@@ -20,12 +20,12 @@ pub(super) fn stored_length(tag: u8) -> usize {
 
 /// A placement's table as the generator has it.
 #[derive(Clone, Copy)]
-pub(in super::super) enum Table<'a> {
+pub(in super::super) enum Unpacked<'a> {
     Codes(&'a [u8]),
     Bits(&'a [u64], &'a Window),
 }
 
-impl Table<'_> {
+impl Unpacked<'_> {
     fn blocks(self) -> usize {
         match self {
             Self::Codes(codes) => codes.len().div_ceil(BLOCK),
@@ -91,7 +91,7 @@ pub(in super::super) struct Packer {
 
 impl Packer {
     #[inline(always)]
-    pub fn fitted_to(sample: &[Table]) -> Self {
+    pub fn fitted_to(sample: &[Unpacked]) -> Self {
         let mut frequencies = [0; 256];
         for table in sample {
             table.visit(&[0; 256], |_, byte| frequencies[usize::from(byte)] += 1);
@@ -107,8 +107,8 @@ impl Packer {
     }
 
     #[inline(always)]
-    pub fn pack(&self, table: Table) -> Vec<u8> {
-        if let Table::Bits(words, window) = table
+    pub fn pack(&self, table: Unpacked) -> Vec<u8> {
+        if let Unpacked::Bits(words, window) = table
             && let Some(bit) = window.common_bit(0, words)
         {
             return vec![if bit { SET } else { CLEAR }];
@@ -203,8 +203,8 @@ mod tests {
         let mut random = Random::new(2);
         let codes: Vec<u8> =
             (0..3 * BLOCK).map(|index| if index / BLOCK == 1 { random.bits() as u8 } else { 9 }).collect();
-        let packer = Packer::fitted_to(&[Table::Codes(&codes[..BLOCK])]);
-        let record = packer.pack(Table::Codes(&codes));
+        let packer = Packer::fitted_to(&[Unpacked::Codes(&codes[..BLOCK])]);
+        let record = packer.pack(Unpacked::Codes(&codes));
         let (tags, mut stored) = record.split_at(3);
         assert!(tags[0] < 20 && tags[1] == PLAIN && tags[2] < 20, "{tags:?}");
         for (&tag, codes) in tags.iter().zip(codes.chunks(BLOCK)) {

@@ -16,7 +16,7 @@ use sliding::{Codes, Solver};
 
 use super::code::{self, Aim, DRAW, GOATS, TIGERS};
 use super::counts::Counts;
-use super::format::{Packer, Section, Table, Writer};
+use super::format::{Packer, Section, Unpacked, Writer};
 use super::layout::Layout;
 use super::parallel;
 use super::subsets::subsets;
@@ -78,14 +78,14 @@ impl<C: Cpu> Generator<C> {
         (0..self.links.len()).step_by(self.links.len().div_ceil(SAMPLE))
     }
 
-    fn packer(&self, sample: &[Table]) -> Packer {
+    fn packer(&self, sample: &[Unpacked]) -> Packer {
         self.cpu.run(
             #[inline(always)]
             || Packer::fitted_to(sample),
         )
     }
 
-    fn pack(&self, packer: &Packer, table: Table) -> Vec<u8> {
+    fn pack(&self, packer: &Packer, table: Unpacked) -> Vec<u8> {
         self.cpu.run(
             #[inline(always)]
             || packer.pack(table),
@@ -104,7 +104,7 @@ impl<C: Cpu> Generator<C> {
             let solver = Solver::new(&self.layout, &self.links, taken, by_taken.first().map(Vec::as_slice));
             let codes = solver.solve(self.cpu, self.threads);
             for side in [GOATS, TIGERS] {
-                let table = |placement: usize| Table::Codes(&codes[placement][side]);
+                let table = |placement: usize| Unpacked::Codes(&codes[placement][side]);
                 let packer = self.packer(&self.sample().map(table).collect::<Vec<_>>());
                 let records = parallel::map(self.threads, 0..codes.len(), |index| self.pack(&packer, table(index)));
                 writer.add(Section::Sliding { taken, tigers_to_move: side == TIGERS }, &packer, &records)?;
@@ -190,7 +190,7 @@ impl<C: Cpu> Generator<C> {
         let packer = is_kept(variant, placed).then(|| {
             let sample =
                 parallel::map(self.threads, self.sample(), |index| self.tigers_table(source, index, &window).0);
-            self.packer(&sample.iter().map(|table| Table::Bits(table, &window)).collect::<Vec<_>>())
+            self.packer(&sample.iter().map(|table| Unpacked::Bits(table, &window)).collect::<Vec<_>>())
         });
         let results = parallel::map(self.threads, before.iter_mut().enumerate(), |(index, before)| {
             let (table, reached) = self.tigers_table(source, index, &window);
@@ -202,7 +202,7 @@ impl<C: Cpu> Generator<C> {
                 },
             );
             let images = variant.symmetries().len() / self.layout.stabiliser(&self.layout.placements[index]).len();
-            let record = packer.as_ref().map(|packer| self.pack(packer, Table::Bits(&table, &window)));
+            let record = packer.as_ref().map(|packer| self.pack(packer, Unpacked::Bits(&table, &window)));
             ([reached_before, reached].map(|count| count * images as u64), record.unwrap_or_default())
         });
         let (reached, records): (Vec<_>, Vec<_>) = results.into_iter().unzip();

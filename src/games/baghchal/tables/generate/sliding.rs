@@ -19,7 +19,7 @@ pub(super) type Codes = [Vec<u8>; 2];
 /// The gaps of the positions that a round settled, for each side to move.
 type Frontier = [Vec<u32>; 2];
 
-struct Table {
+struct Slice {
     codes: Codes,
     /// For each position, the moves not yet known to lose; 0 once it has a code.
     open: [Vec<u8>; 2],
@@ -70,7 +70,7 @@ impl<'a> Solver<'a> {
 
     /// Counts each position's moves, and gives a code to those that have none or that captures decide.
     #[inline(always)]
-    fn start(&self, placement: usize) -> Table {
+    fn start(&self, placement: usize) -> Slice {
         let mut table = self.empty_table(placement);
         let mut steps_to = [0; POINTS];
         for (_, left, back) in &table.steps {
@@ -93,7 +93,7 @@ impl<'a> Solver<'a> {
         table
     }
 
-    fn empty_table(&self, placement: usize) -> Table {
+    fn empty_table(&self, placement: usize) -> Slice {
         let (variant, own) = (self.layout.variant, &self.layout.placements[placement]);
         let slots = &self.layout.frame(own.tigers).slots;
         let step = |link: &Link| {
@@ -104,7 +104,7 @@ impl<'a> Solver<'a> {
             (link.target, link.slots[link.landing].into(), back)
         };
         let zeros = || [vec![0; self.sets.len()], vec![0; self.sets.len()]];
-        Table {
+        Slice {
             codes: zeros(),
             open: zeros(),
             neighbours: own.points.map(|point| map_bits(variant.neighbours(point.into()) & !own.tigers, slots)),
@@ -138,7 +138,7 @@ impl<'a> Solver<'a> {
 
     /// Takes back every move that leads into the frontiers, and returns the positions that now have `code`.
     #[inline(always)]
-    fn round(&self, placement: usize, table: &mut Table, frontiers: &[Frontier], code: u8) -> Frontier {
+    fn round(&self, placement: usize, table: &mut Slice, frontiers: &[Frontier], code: u8) -> Frontier {
         for &gaps in &frontiers[placement][TIGERS] {
             for gap in each_point(gaps) {
                 for goat in each_point(table.neighbours[gap] & !gaps) {
@@ -159,7 +159,7 @@ impl<'a> Solver<'a> {
 
     /// Notes that the position has a move worth `code` to the side that makes it.
     #[inline(always)]
-    fn take_back(&self, placement: usize, table: &mut Table, side: usize, gaps: u32, code: u8) {
+    fn take_back(&self, placement: usize, table: &mut Slice, side: usize, gaps: u32, code: u8) {
         let rank = self.ranking.rank(gaps);
         let (known, open) = (&mut table.codes[side][rank], &mut table.open[side][rank]);
         if is_win(code) {

@@ -19,13 +19,13 @@ use super::folder::Folder;
 use super::format::Tables;
 use super::probe::Prober;
 use super::variant::Variant;
-use crate::game::{Game, Move};
+use crate::game::{Derived, Move, Rules};
 use crate::search::{Line, Meter, Task, Value};
 
 /// The most work on what the game's history does to a value, which bounds the memory that it takes.
 const MOST_WORK: u64 = 10_000_000;
 
-/// See [`crate::search::Player::answer`].
+/// See [`crate::search::Oracle::answer`].
 pub(in super::super) fn answer(task: &Task<BaghChal>) -> Option<Vec<Line>> {
     let path = task.settings.table_path.as_ref().filter(|_| task.settings.wants_the_best())?;
     shelf::with_tables(&Folder(path.into()), task.listener, |tables| {

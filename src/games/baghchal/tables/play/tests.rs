@@ -10,7 +10,7 @@ use super::choice::{Candidate, Chooser};
 use super::glance::with_distance;
 use super::history::{History, Verdict};
 use super::{BaghChal, State, Variant, history};
-use crate::game::{Game, Random};
+use crate::game::{Derived, Random, Rules};
 use crate::search::Value;
 
 fn rank(prober: &mut Prober, root: Board, history: &History) -> Vec<Candidate> {

@@ -1,0 +1,116 @@
+//! From the options, in which much may be `auto`, to the settings of one search.
+
+use std::fmt::{self, Display};
+
+use super::{Error, Options, Position};
+use crate::eval::{Evaluator, Linear, PlayerFile, WeightsFile, network};
+use crate::game::{Algorithm, Level, Plan};
+use crate::search::{Limits, Settings};
+
+/// The options as they apply to one game.
+pub struct Resolved {
+    /// With nothing left on `auto`.
+    pub settings: Settings,
+    plan: Plan,
+    /// The options that do not fit the game, and count as `auto`.
+    pub misfits: Vec<Misfit>,
+}
+
+/// An option that does not fit a game.
+pub struct Misfit {
+    cause: String,
+    fallback: &'static str,
+}
+
+impl Display for Misfit {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}; using {}", self.cause, self.fallback)
+    }
+}
+
+impl Resolved {
+    /// The limits, held within the level's.
+    pub fn capped(&self, limits: Limits) -> Limits {
+        limits.capped(self.plan.depth, self.plan.nodes)
+    }
+
+    /// Refuses the first misfit.
+    pub fn check(&self) -> Result<(), Error> {
+        self.misfits.first().map_or(Ok(()), |misfit| Err(Error::Option(misfit.cause.clone())))
+    }
+}
+
+impl Options {
+    /// What these options mean in the game of a position.
+    pub fn resolve(&self, position: &Position) -> Resolved {
+        const BUILT_IN: &str = "the built-in weights";
+        let plan = match self.level {
+            Level::Random => Plan::of(Algorithm::Random),
+            level => position.plan(level),
+        };
+        let (facts, mut misfits) = (position.history.facts(), Vec::new());
+        let (game, evaluations) = (facts.name, facts.evaluations);
+        let mut misfit = |cause, fallback| misfits.push(Misfit { cause, fallback });
+        let built_in = facts.player.and_then(|bytes| PlayerFile::built_in(bytes).ok());
+        let given = self.player.as_ref().filter(|player| player.weights.game == game);
+        // What the given player lacks comes from the built-in one.
+        let players = || given.into_iter().chain(&built_in);
+
+        let fits = |player: &&PlayerFile| player.network.as_ref().is_some_and(|held| held.check(facts.layout).is_ok());
+        let network = players().find(fits).and_then(|player| player.network.clone());
+        let exists = |name: &&str| match *name {
+            network::NAME => network.is_some(),
+            _ => evaluations.iter().any(|evaluation| evaluation.name == *name),
+        };
+        let chosen = self.evaluation.filter(exists);
+        if let (Some(name), None) = (self.evaluation, chosen) {
+            let scope = if name == network::NAME { " for this board and number of seats" } else { "" };
+            misfit(format!("{game} has no Eval {name}{scope}"), "auto");
+        }
+        if let (Some(foreign), None) = (&self.player, given) {
+            misfit(format!("the EvalFile is for {}, not {game}", foreign.weights.game), BUILT_IN);
+        }
+
+        let held = given.and_then(PlayerFile::evaluation);
+        let named = match self.level {
+            Level::Max => chosen.or(held.filter(exists)).or(plan.evaluation.filter(|_| self.algorithm.is_none())),
+            _ => chosen.or(plan.evaluation).or(held.filter(exists)),
+        };
+        let place = evaluations.iter().position(|evaluation| Some(evaluation.name) == named).unwrap_or(0);
+        let own = WeightsFile::built_in(game, &evaluations[place]);
+        let evaluator = if let Some(network) = network.filter(|_| named.is_none_or(|name| name == network::NAME)) {
+            Evaluator::Network(network)
+        } else {
+            let files = players().map(|player| &player.weights).filter(|file| file.evaluation == own.evaluation);
+            let linear = files.chain([&own]).find_map(|file| Linear::from_file(evaluations, place, file).ok());
+            Evaluator::Linear(linear.expect("registration reads every built-in weights file"))
+        };
+        let used = evaluator.name(evaluations);
+        if given.is_some_and(|player| player.network.is_some() && !fits(&player)) {
+            misfit("the EvalFile's network cannot judge this board and number of seats".to_owned(), used);
+        } else if let Some(held) = held.filter(|&held| held != used) {
+            misfit(format!("the EvalFile is for Eval {held}, not {used}"), BUILT_IN);
+        }
+
+        let forecaster = (facts.seats > 2).then(|| match evaluator.place() {
+            None | Some(0) => evaluator.clone(),
+            _ => Evaluator::Linear(Linear::built_in(evaluations, 0)),
+        });
+        let parameters = plan.parameters.unwrap_or_else(|| own.adjust(position.history.parameters()));
+        let settings = Settings {
+            level: self.level,
+            algorithm: self.algorithm.unwrap_or(plan.algorithm),
+            automatic: self.algorithm.is_none(),
+            evaluator,
+            forecaster,
+            playouts: named.is_none(),
+            parameters: given.map_or(parameters, |player| player.weights.adjust(parameters)),
+            threads: self.threads,
+            lines: self.lines,
+            seed: self.seed,
+            table_path: self.table_path.clone(),
+            solving: false,
+        };
+        Resolved { settings, plan, misfits }
+    }
+}
