@@ -13,7 +13,7 @@
 mod built_in;
 mod engine;
 pub mod eval;
-#[cfg(any(feature = "tables", feature = "tools"))]
+#[cfg(feature = "process")]
 pub mod files;
 pub mod game;
 pub mod games;

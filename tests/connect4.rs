@@ -38,7 +38,8 @@ fn main() -> ExitCode {
         a_match_starts_this_program_and_can_be_reviewed,
         selfplay_feeds_the_gradient_tuner,
         the_genetic_tuner_writes_weights,
-        spsa_writes_parameters
+        spsa_writes_parameters,
+        learn_makes_a_player_from_the_board_that_beats_a_random_mover
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
@@ -182,4 +183,15 @@ fn spsa_writes_parameters() {
     let file = tuned_file(&folder);
     let parameters = ["aspiration", "reduction", "reduction_base"].map(|name| number(&file, &format!("search.{name}")));
     assert_ne!(parameters.map(|value| value as i32), [40, 45, 40], "{file}");
+}
+
+fn learn_makes_a_player_from_the_board_that_beats_a_random_mover() {
+    let folder = tempdir().unwrap();
+    assert!(run_in(&folder, "learn --game connect4 --minutes 0.05 --from scratch --out run").contains("round 1,"));
+    // One turn deep, so that it is the network that plays.
+    let engines = "--engine 'name=learned option.EvalFile=run/best.player' --engine 'name=random option.Level=random'";
+    let summary = run_in(&folder, &format!("match --game connect4 --depth 1 --games 100 --json --out games {engines}"));
+    let summary: Value = serde_json::from_str(&summary).unwrap();
+    assert!(summary["engines"][0]["wins"].as_u64().unwrap() >= 70, "{summary}");
+    assert!(run_in(&folder, "player --game connect4 --option EvalFile=run/best.player").starts_with("Eval nnue\n"));
 }

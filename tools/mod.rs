@@ -11,6 +11,7 @@ pub mod fuzzing;
 mod gui;
 mod halt;
 mod import;
+mod learn;
 mod limit;
 mod openings;
 mod process;
@@ -49,6 +50,8 @@ enum Command {
     Analyze(review::AnalyzeArguments),
     /// Play and analyse on a board in the browser
     Gui(gui::GuiArguments),
+    /// Learn a player from the rules alone, by playing itself
+    Learn(learn::LearnArguments),
     /// Play games for training, join shards of them, or sum them up
     Selfplay(train::SelfplayArguments),
     /// Tune an evaluation's weights or the search's parameters
@@ -81,6 +84,7 @@ impl Command {
             Self::Convert(arguments) => arguments.run(registry, output),
             Self::Analyze(arguments) => arguments.run(registry, output),
             Self::Gui(arguments) => arguments.run(registry, output),
+            Self::Learn(arguments) => arguments.run(registry, output),
             Self::Selfplay(arguments) => arguments.run(registry, output),
             Self::Tune(arguments) => arguments.run(registry, output),
             Self::Train(arguments) => arguments.run(registry, output),

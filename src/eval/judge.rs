@@ -11,7 +11,7 @@ use crate::game::{Cpu, Evaluation, Features, Rules, Seat};
 pub enum Evaluator {
     /// A weighted sum of counts.
     Linear(Linear),
-    /// It fits the game's layout, and the game has two seats.
+    /// It fits the game's [`Sight`](network::Sight).
     Network(Arc<Network>),
 }
 
@@ -42,12 +42,11 @@ impl Evaluator {
 }
 
 /// An evaluator with what it remembers from one position to the next, which changes no score.
-#[expect(clippy::large_enum_variant, reason = "a thread has one, and keeps it beside the rest of its state")]
 pub enum Judge<'a> {
     /// It needs to remember nothing.
     Linear(&'a Linear),
-    /// Inputs are from the view of the seat to act, so each seat has its own sums.
-    Network(&'a Network, [Accumulator; 2]),
+    /// Each seat has its own sums, for the positions in which it acts.
+    Network(&'a Network, Vec<Accumulator>),
 }
 
 impl<'a> Judge<'a> {
@@ -55,7 +54,7 @@ impl<'a> Judge<'a> {
     pub fn new(evaluator: &'a Evaluator) -> Self {
         match evaluator {
             Evaluator::Linear(linear) => Self::Linear(linear),
-            Evaluator::Network(network) => Self::Network(network, std::array::from_fn(|_| Accumulator::new(network))),
+            Evaluator::Network(network) => Self::Network(network, vec![Accumulator::new(network); network.shape.seats]),
         }
     }
 
@@ -68,13 +67,44 @@ impl<'a> Judge<'a> {
             Self::Network(network, accumulators) => cpu.run(
                 #[inline(always)]
                 move || {
-                    let features = game.features();
-                    let Some(layout) = features.layout() else { unreachable!("a network is checked against its game") };
-                    let mover = game.seat(state);
-                    let score = accumulators[mover % 2].evaluate(cpu, network, layout, &features.inputs(cpu, state));
+                    let (features, mover) = (game.features(), game.seat(state));
+                    let score = match (features.layout(), &network.shape.tuples) {
+                        (Some(layout), None) => {
+                            let inputs = features.inputs(cpu, state);
+                            accumulators[mover].score_bits(cpu, network, [layout.words, layout.counts], &inputs)
+                        }
+                        _ => {
+                            return cpu.run(
+                                #[inline(always)]
+                                || judge_board(cpu, network, &mut accumulators[mover], game, state, seat),
+                            );
+                        }
+                    };
                     if seat == mover { score } else { -score }
                 },
             ),
         }
     }
+}
+
+#[inline(always)]
+fn judge_board<G: Rules, C: Cpu>(
+    cpu: C,
+    network: &Network,
+    accumulator: &mut Accumulator,
+    game: &G,
+    state: &G::State,
+    seat: Seat,
+) -> i32 {
+    let Some(tuples) = &network.shape.tuples else { unreachable!("a network is checked against its game") };
+    let (mover, seats) = (game.seat(state), game.seats());
+    let (role, sign) =
+        if seats == 2 { (0, if seat == mover { 1 } else { -1 }) } else { ((seat + seats - mover) % seats, 1) };
+    sign * accumulator.score_tuples(
+        cpu,
+        network,
+        &tuples.frame().inputs(cpu, game, state, network.shape.words),
+        mover,
+        role,
+    )
 }

@@ -5,7 +5,11 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::{Network, WeightsFile, network};
-use crate::game::{InputError, text};
+use crate::game::{InputError, Parameters, refuse, text};
+
+const MAGIC: &str = "plyforge-player";
+/// The last line of the parameters.
+const END: &str = "\nend\n";
 
 /// What a player has learned about one game.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,13 +21,43 @@ pub struct PlayerFile {
 }
 
 impl PlayerFile {
-    /// Reads a network or a file of weights.
+    /// Reads a player file, a network or a file of weights.
     pub fn read(bytes: &[u8]) -> Result<Self, InputError> {
         if Network::is_announced_by(bytes) {
-            Network::read(bytes).map(Self::from)
-        } else {
-            text::decode(bytes).parse::<WeightsFile>().map(Self::from)
+            return Network::read(bytes).map(Self::from);
         }
+        let Some(rest) = bytes.strip_prefix(MAGIC.as_bytes()) else {
+            return text::decode(bytes).parse::<WeightsFile>().map(Self::from);
+        };
+        let rest = match rest {
+            [b' ', b'1', b'\n', rest @ ..] => rest,
+            [b' ', b'1', b'\r', ..] => refuse!("its line ends were converted; copy it as binary"),
+            _ => refuse!("it is a player file of another format than 1, which is the one that this release reads"),
+        };
+        let Some(end) = rest.windows(END.len()).position(|line| line == END.as_bytes()) else {
+            refuse!("it is cut off before its network");
+        };
+        let (weights, network) = rest.split_at(end + END.len());
+        let (weights, network) = (text::decode(weights).parse::<WeightsFile>()?, Network::read(network)?);
+        if weights.game != network.game || weights.evaluation.is_some() {
+            refuse!("it must have search parameters and a network for one game, and no other weights");
+        }
+        Ok(Self { weights, network: Some(Arc::new(network)) })
+    }
+
+    /// The smallest kind of file that holds it all.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        match &self.network {
+            None => self.weights.to_string().into_bytes(),
+            Some(network) if self.weights.search.is_empty() => network.to_bytes(),
+            Some(network) => [format!("{MAGIC} 1\n{}", self.weights).into_bytes(), network.to_bytes()].concat(),
+        }
+    }
+
+    /// A player with a network or weights, and with every search parameter written out.
+    pub fn with_parameters(mut self, parameters: Parameters) -> Self {
+        self.weights.search = parameters.list();
+        self
     }
 
     /// Reads the bytes that a game comes with, once for the whole program.

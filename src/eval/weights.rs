@@ -69,11 +69,7 @@ impl WeightsFile {
 
     /// `parameters` with the file's in their place.
     pub fn adjust(&self, mut parameters: Parameters) -> Parameters {
-        for (name, _, field) in parameters.fields() {
-            if let Some(&(_, value)) = self.search.iter().find(|(given, _)| given == name) {
-                *field = value;
-            }
-        }
+        parameters.set_all(&self.search);
         parameters
     }
 
@@ -86,7 +82,7 @@ impl WeightsFile {
             ("game", _) => value.clone_into(&mut self.game),
             ("eval", _) => self.evaluation = Some(value.to_owned()),
             ("scale", _) => self.scale = weight()?,
-            (_, Some(parameter)) => self.search.push((parameter.to_owned(), read_parameter(parameter, value)?)),
+            (_, Some(parameter)) => self.search.push(Parameters::read(parameter, value)?),
             _ => self.terms.push((name.to_owned(), weight()?)),
         }
         Ok(())
@@ -106,17 +102,6 @@ impl WeightsFile {
             refuse!("{} times the scale is over a million", quoted(name));
         }
         Ok(self)
-    }
-}
-
-fn read_parameter(name: &str, value: &str) -> Result<i32, InputError> {
-    let mut parameters = Parameters::PLAIN;
-    let Some((_, range, _)) = parameters.fields().into_iter().find(|(known, ..)| *known == name) else {
-        refuse!("there is no search parameter {}", quoted(name));
-    };
-    match value.parse() {
-        Ok(number) if range.contains(&number) => Ok(number),
-        _ => refuse!("{name} must be a whole number from {} to {}, not {}", range.start(), range.end(), quoted(value)),
     }
 }
 

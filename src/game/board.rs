@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{InputError, Pieces, Seat, refuse};
+use super::{InputError, MOST_WORDS, Pieces, Seat, refuse};
 
 /// How far from a place the image of another may fall.
 const TOLERANCE: f32 = 0.1;
@@ -144,8 +144,8 @@ impl Board {
         self.places.keys().last().map_or(1, |highest| highest / 64 + 1)
     }
 
-    /// None if some place would land beside the board.
-    fn images(&self, [across, from_up, from_across, up]: [f32; 4]) -> Option<Vec<usize>> {
+    /// Where a matrix, row by row, takes each place's number when it acts about the middle. None if some place would land beside the board.
+    pub fn images(&self, [across, from_up, from_across, up]: [f32; 4]) -> Option<Vec<usize>> {
         let mean = |axis: fn(&Spot) -> f32| self.places.values().map(axis).sum::<f32>() / self.places.len() as f32;
         let (middle, mut images) =
             ((mean(|spot| spot.x), mean(|spot| spot.y)), (0..64 * self.stride()).collect::<Vec<_>>());
@@ -158,7 +158,7 @@ impl Board {
     }
 
     pub(crate) fn check(&self, seats: usize) -> Result<(), InputError> {
-        let (words, most) = (self.kinds.len() * self.stride(), Pieces::MOST_WORDS);
+        let (words, most) = (self.kinds.len() * self.stride(), MOST_WORDS);
         if self.places.is_empty() || self.kinds.is_empty() {
             refuse!("its board needs places, and a kind of piece");
         }

@@ -54,18 +54,23 @@ pub trait Features<R: Rules = Self>: Borrow<R> {
         false
     }
 
-    /// The shape of [`Self::inputs`], if the game has any.
+    /// Gives numbers that a network sees beside the [`Rules::board`], at the start of a turn in an unfinished game: as
+    /// many in every position and at most 60, from the view of the seat to act, and usually near 256 in size.
+    #[inline(always)]
+    fn counts<C: Cpu>(&self, _cpu: C, _state: &R::State, _add: impl FnMut(i16)) {}
+
+    /// The shape of [`Self::inputs`], in a game that shows a network other things than its board.
     #[inline(always)]
     fn layout(&self) -> Option<&'static Layout> {
         None
     }
 
     /// Whether the layout suits this board and this number of seats, which must be two.
-    fn suits_network(&self) -> bool {
+    fn suits_layout(&self) -> bool {
         self.borrow().seats() == 2
     }
 
-    /// What a network sees at the start of a turn in an unfinished game.
+    /// What a network of the layout sees at the start of a turn in an unfinished game.
     #[inline(always)]
     fn inputs<C: Cpu>(&self, _cpu: C, _state: &R::State) -> Inputs {
         Inputs::EMPTY

@@ -3,7 +3,7 @@
 use super::InputError;
 
 /// The most words of bits that a network sees.
-pub const MOST_WORDS: usize = 17;
+pub const MOST_WORDS: usize = 32;
 /// The most counts that a network sees.
 pub const MOST_COUNTS: usize = 64;
 
@@ -37,7 +37,7 @@ pub type Teacher = fn(&str, &[u64], &dyn Fn() -> bool) -> Result<Vec<f32>, Input
 pub struct Layout {
     /// How many of the words.
     pub words: usize,
-    /// A multiple of 16.
+    /// How many of the counts, an even number.
     pub counts: usize,
     /// How many upper parts there are to choose from.
     pub heads: usize,

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use super::{InputError, quoted, refuse};
+
 macro_rules! parameters {
     ($($(#[$description:meta])* $name:ident $(as $key:literal)?: $range:expr,)*) => {
         /// The switches and margins of alpha-beta search. Zero turns a rule off. Depths are in turns, margins in `cp`.
@@ -71,4 +73,35 @@ parameters! {
 impl Parameters {
     /// See [`Hints::ranking`](super::Hints::ranking).
     pub const URGENT: i32 = 2000;
+
+    /// Reads one parameter's value, by its key.
+    pub fn read(name: &str, value: &str) -> Result<(String, i32), InputError> {
+        let mut plain = Self::PLAIN;
+        let Some((key, range, _)) = plain.fields().into_iter().find(|(key, ..)| key.eq_ignore_ascii_case(name)) else {
+            refuse!("there is no search parameter {}", quoted(name));
+        };
+        match value.parse() {
+            Ok(number) if range.contains(&number) => Ok((key.to_owned(), number)),
+            _ => {
+                refuse!("{key} must be a whole number from {} to {}, not {}", range.start(), range.end(), quoted(value))
+            }
+        }
+    }
+
+    /// Puts values in place by their keys, each held within its range.
+    pub fn set_all(&mut self, values: &[(String, i32)]) {
+        if values.is_empty() {
+            return;
+        }
+        for (key, range, field) in self.fields() {
+            if let Some(&(_, value)) = values.iter().rfind(|(given, _)| given == key) {
+                *field = value.clamp(*range.start(), *range.end());
+            }
+        }
+    }
+
+    /// Every value with its key.
+    pub fn list(mut self) -> Vec<(String, i32)> {
+        self.fields().into_iter().map(|(key, _, value)| (key.to_owned(), *value)).collect()
+    }
 }

@@ -1,21 +1,19 @@
 //! What stands where on a board.
 
-use super::ones;
+use super::{MOST_WORDS, ones};
 
 /// A set of places for each kind of piece. Kinds count from 0, in the order that the [`Board`](super::Board) got them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pieces {
-    words: [u64; Self::MOST_WORDS],
+    pub(crate) words: [u64; MOST_WORDS],
     /// The words of one kind.
     stride: usize,
 }
 
 impl Pieces {
-    pub(super) const MOST_WORDS: usize = 32;
-
     #[inline(always)]
     pub(crate) fn new(stride: usize) -> Self {
-        Self { words: [0; Self::MOST_WORDS], stride }
+        Self { words: [0; MOST_WORDS], stride }
     }
 
     /// Puts one piece on a place.

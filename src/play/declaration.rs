@@ -36,7 +36,9 @@ pub(super) fn check_player(player: &PlayerFile, position: &Position) -> Result<(
         };
         file.values(evaluation)?;
     }
-    player.network.as_ref().map_or(Ok(()), |network| network.check(position.layout()))
+    // One for a board may be for other settings than these.
+    let own_inputs = player.network.as_ref().filter(|network| network.shape.tuples.is_none());
+    own_inputs.map_or(Ok(()), |network| network.check(position.sight().as_ref()))
 }
 
 fn check_evaluation(game: &str, evaluation: &Evaluation) -> Result<(), InputError> {

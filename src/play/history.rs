@@ -4,11 +4,12 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use crate::eval::network::Sight;
 use crate::eval::{Evaluator, Judge, Recorder};
 use crate::game::scene::Picture;
 use crate::game::{
-    Board, Cpu, Derived, Evaluation, Features, Hints, InputError, Inputs, Layout, Level, MOST_PLIES, MOST_SEATS, Move,
-    Outcome, Parameters, Pieces, Plan, Portable, Rules, Seat, Shortcuts, Sketch, dispatch, key,
+    Board, Cpu, Derived, Evaluation, Features, Hints, InputError, Inputs, Level, MOST_PLIES, MOST_SEATS, Move, Outcome,
+    Parameters, Pieces, Plan, Portable, Rules, Seat, Shortcuts, Sketch, dispatch, key,
 };
 use crate::search::{self, Answer, Control, Line, Memory, Request, Task};
 
@@ -19,7 +20,6 @@ pub(super) struct Facts {
     pub seats: usize,
     pub plays_for_margin: bool,
     pub evaluations: &'static [Evaluation],
-    pub layout: Option<&'static Layout>,
     pub player: Option<&'static [u8]>,
 }
 
@@ -42,13 +42,16 @@ pub(super) trait AnyHistory: Any + Send + Sync {
     fn diagram(&self) -> String;
     fn board(&self) -> Option<Board>;
     fn pieces(&self, pieces: &mut Pieces);
+    /// The FEN of these pieces.
+    fn arrange(&self, pieces: &Pieces, seat: Seat) -> Option<String>;
     fn picture(&self) -> Box<dyn Picture + '_>;
 
     fn parameters(&self) -> Parameters;
     fn plan(&self, level: Level) -> Plan;
     fn evaluate(&self, evaluator: &Evaluator, seat: Seat) -> i32;
     fn features(&self, evaluation: usize, seat: Seat) -> Vec<(usize, f64)>;
-    fn inputs(&self) -> Inputs;
+    fn sight(&self) -> Option<Sight>;
+    fn inputs(&self, sight: &Sight) -> Inputs;
     fn search(&self, request: &Request, memory: &mut Memory) -> Vec<Line>;
     fn perft(&self, depth: u32, bulk: bool, control: &Control) -> Option<u64>;
     /// Panics where a hint or a shortcut disagrees with the rules of an unfinished game.
@@ -75,7 +78,6 @@ impl<G: Rules> AnyHistory for History<G> {
             seats: self.game.seats(),
             plays_for_margin: hints.plays_for_margin(),
             evaluations: features.evaluations(),
-            layout: features.layout().filter(|_| features.suits_network()),
             player: G::PLAYER,
         }
     }
@@ -143,6 +145,10 @@ impl<G: Rules> AnyHistory for History<G> {
         self.game.pieces(&self.state, pieces);
     }
 
+    fn arrange(&self, pieces: &Pieces, seat: Seat) -> Option<String> {
+        self.game.arrange(pieces, seat).map(|state| self.game.write_fen(&state))
+    }
+
     fn picture(&self) -> Box<dyn Picture + '_> {
         self.game.picture(&self.state).unwrap_or_else(|| Box::new(Sketch::new(&*self.game, &self.state)))
     }
@@ -165,10 +171,17 @@ impl<G: Rules> AnyHistory for History<G> {
         recorder.0
     }
 
-    fn inputs(&self) -> Inputs {
+    fn sight(&self) -> Option<Sight> {
+        Sight::of(&*self.game, &self.state)
+    }
+
+    fn inputs(&self, sight: &Sight) -> Inputs {
         dispatch!(|cpu| cpu.run(
             #[inline(always)]
-            || self.game.features().inputs(cpu, &self.state)
+            || match sight.frame {
+                Some(frame) => frame.inputs(cpu, &*self.game, &self.state, sight.words),
+                None => self.game.features().inputs(cpu, &self.state),
+            }
         ))
     }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Error, Host, Registry, declaration};
 use crate::eval::PlayerFile;
-use crate::game::{Algorithm, InputError, Level, choose, quoted, refuse};
+use crate::game::{Algorithm, InputError, Level, Parameters, choose, quoted, refuse};
 
 const EMPTY: &str = "<empty>";
 const AUTO: &str = "auto";
@@ -94,6 +94,8 @@ pub struct Options {
     pub evaluation: Option<&'static str>,
     /// In place of the game's built-in player: EvalFile.
     pub player: Option<PlayerFile>,
+    /// Search parameters by their keys, in place of the player's.
+    pub parameters: Vec<(String, i32)>,
     /// The folder in which a game may have tables.
     pub table_path: Option<String>,
     /// Drives every random choice.
@@ -112,6 +114,7 @@ impl Default for Options {
             algorithm: None,
             evaluation: None,
             player: None,
+            parameters: Vec::new(),
             table_path: None,
             seed: SEED.default as u64,
         }
@@ -139,6 +142,7 @@ impl Options {
             ("Search", combo(AUTO, ALGORITHMS)),
             ("Eval", combo(AUTO, &evaluations(registry))),
             ("EvalFile", OptionKind::Text(EMPTY.to_owned())),
+            ("Parameters", OptionKind::Text(EMPTY.to_owned())),
             ("TablePath", OptionKind::Text(table_path.unwrap_or(EMPTY).to_owned())),
             SEED.declaration(),
         ]
@@ -164,6 +168,7 @@ impl Options {
             "evalfile" => self.player = read_path(value).map(|path| read_player(path, registry, host)).transpose()?,
             "tablepath" if value.eq_ignore_ascii_case(USUAL_FOLDER) => self.table_path.clone_from(&host.table_path),
             "tablepath" => self.table_path = read_path(value).map(str::to_owned),
+            "parameters" => self.parameters = read_parameters(read_path(value).unwrap_or_default())?,
             "seed" => self.seed = SEED.read(value)?,
             _ => refuse!("unknown option {}", quoted(name)),
         }
@@ -181,6 +186,15 @@ fn evaluations(registry: &Registry) -> Vec<(&'static str, Option<&'static str>)>
 fn read_path(value: &str) -> Option<&str> {
     let path = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(value);
     (!path.is_empty() && !path.eq_ignore_ascii_case(EMPTY)).then_some(path)
+}
+
+/// `aspiration=40,reduction=50`
+fn read_parameters(text: &str) -> Result<Vec<(String, i32)>, InputError> {
+    let read = |piece: &str| match piece.split_once('=') {
+        Some((name, value)) => Parameters::read(name.trim(), value.trim()),
+        None => refuse!("Parameters are written NAME=VALUE,NAME=VALUE, not {}", quoted(piece)),
+    };
+    text.split(',').filter(|piece| !piece.trim().is_empty()).map(read).collect()
 }
 
 fn read_player(path: &str, registry: &Registry, host: &Host) -> Result<PlayerFile, InputError> {

@@ -9,8 +9,9 @@ use super::Error;
 use super::error::one_line;
 use super::history::{AnyHistory, History};
 use crate::eval::Evaluator;
+use crate::eval::network::Sight;
 use crate::game::scene::Picture;
-use crate::game::{Board, Evaluation, Inputs, Layout, Level, Move, Outcome, Pieces, Plan, Rules, Seat, quoted};
+use crate::game::{Board, Evaluation, Inputs, Level, Move, Outcome, Pieces, Plan, Rules, Seat, quoted};
 use crate::search::{Answer, Oracle};
 
 /// A position of any game, with the moves that led to it, so that it knows about repetition.
@@ -171,12 +172,16 @@ impl Position {
         self.history.diagram().lines().filter(|line| !line.trim().is_empty()).collect::<Vec<_>>().join("\n")
     }
 
-    /// The game's board and what stands on it, if it describes one.
-    pub fn board(&self) -> Option<(Board, Pieces)> {
-        let board = self.history.board()?;
+    /// The game's board, if it describes one.
+    pub fn board(&self) -> Option<Board> {
+        self.history.board()
+    }
+
+    /// What stands on it.
+    pub fn pieces(&self, board: &Board) -> Pieces {
         let mut pieces = board.empty();
         self.history.pieces(&mut pieces);
-        Some((board, pieces))
+        pieces
     }
 
     /// What to draw and what to click.
@@ -204,14 +209,14 @@ impl Position {
         self.history.features(evaluation, seat)
     }
 
-    /// The shape of a network that could judge this position.
-    pub fn layout(&self) -> Option<&'static Layout> {
-        self.history.facts().layout
+    /// What networks see of this game, if it has a board or inputs of its own.
+    pub fn sight(&self) -> Option<Sight> {
+        self.history.sight()
     }
 
-    /// What a network sees of a settled, unfinished position that has a layout.
-    pub fn inputs(&self) -> Inputs {
-        self.history.inputs()
+    /// What a network sees of a settled, unfinished position with this sight.
+    pub fn inputs(&self, sight: &Sight) -> Inputs {
+        self.history.inputs(sight)
     }
 
     pub(super) fn check_unfinished(&self) -> Result<(), Error> {

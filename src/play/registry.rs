@@ -96,7 +96,7 @@ impl Registry {
         let mut names = Vec::new();
         for start in self.definitions.iter().flat_map(|game| self.open(game.name)).map(|variant| variant.start()) {
             names.extend(start.evaluations().iter().map(|evaluation| evaluation.name));
-            names.extend(start.layout().map(|_| network::NAME));
+            names.extend(start.sight().map(|_| network::NAME));
         }
         names.sort_unstable();
         names.dedup();

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use super::{Error, Options, Position};
-use crate::eval::{Evaluator, Linear, PlayerFile, WeightsFile, network};
+use crate::eval::{Evaluator, Linear, Network, PlayerFile, WeightsFile, network};
 use crate::game::{Algorithm, Level, Plan};
 use crate::search::{Limits, Settings};
 
@@ -34,6 +34,24 @@ impl Resolved {
         limits.capped(self.plan.depth, self.plan.nodes)
     }
 
+    /// The network or the weights that judge, and every search parameter, as one file for EvalFile.
+    pub fn player(&self, position: &Position) -> PlayerFile {
+        let player = match &self.settings.evaluator {
+            Evaluator::Network(network) => PlayerFile::from(Network::clone(network)),
+            Evaluator::Linear(linear) => {
+                let evaluation = &position.evaluations()[linear.evaluation];
+                let terms =
+                    evaluation.term_names().into_iter().enumerate().map(|(term, name)| (name, linear.weight(term)));
+                let own = WeightsFile::built_in(position.game_name(), evaluation);
+                // Naming an evaluation would end the playouts.
+                let is_used = !(self.settings.algorithm == Algorithm::Mcts && self.settings.playouts);
+                let (evaluation, terms) = (own.evaluation.filter(|_| is_used), terms.filter(|_| is_used).collect());
+                PlayerFile::from(WeightsFile { evaluation, scale: 1.0, terms, ..own })
+            }
+        };
+        player.with_parameters(self.settings.parameters)
+    }
+
     /// Refuses the first misfit.
     pub fn check(&self) -> Result<(), Error> {
         self.misfits.first().map_or(Ok(()), |misfit| Err(Error::Option(misfit.cause.clone())))
@@ -56,7 +74,9 @@ impl Options {
         // What the given player lacks comes from the built-in one.
         let players = || given.into_iter().chain(&built_in);
 
-        let fits = |player: &&PlayerFile| player.network.as_ref().is_some_and(|held| held.check(facts.layout).is_ok());
+        let sight = players().any(|player| player.network.is_some()).then(|| position.sight()).flatten();
+        let fits =
+            |player: &&PlayerFile| player.network.as_ref().is_some_and(|held| held.check(sight.as_ref()).is_ok());
         let network = players().find(fits).and_then(|player| player.network.clone());
         let exists = |name: &&str| match *name {
             network::NAME => network.is_some(),
@@ -96,15 +116,26 @@ impl Options {
             None | Some(0) => evaluator.clone(),
             _ => Evaluator::Linear(Linear::built_in(evaluations, 0)),
         });
-        let parameters = plan.parameters.unwrap_or_else(|| own.adjust(position.history.parameters()));
+        // The built-in player's search goes with its own evaluation.
+        let tuned = built_in.as_ref().filter(|player| player.evaluation().is_none_or(|name| name == used));
+        let usual = || {
+            tuned.iter().fold(own.adjust(position.history.parameters()), |usual, player| player.weights.adjust(usual))
+        };
+        let mut parameters =
+            given.iter().fold(plan.parameters.unwrap_or_else(usual), |usual, player| player.weights.adjust(usual));
+        parameters.set_all(&self.parameters);
+        // Playouts are for a game that has nothing better.
+        let has_learned = self.level == Level::Max && plan.evaluation.is_none() && evaluator.place().is_none();
+        let planned =
+            if has_learned && plan.algorithm == Algorithm::Mcts { Algorithm::AlphaBeta } else { plan.algorithm };
         let settings = Settings {
             level: self.level,
-            algorithm: self.algorithm.unwrap_or(plan.algorithm),
+            algorithm: self.algorithm.unwrap_or(planned),
             automatic: self.algorithm.is_none(),
             evaluator,
             forecaster,
             playouts: named.is_none(),
-            parameters: given.map_or(parameters, |player| player.weights.adjust(parameters)),
+            parameters,
             threads: self.threads,
             lines: self.lines,
             seed: self.seed,

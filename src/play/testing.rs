@@ -118,9 +118,9 @@ fn check_evaluations(position: &Position) {
 fn check_picture(variant: &Variant, position: &Position) {
     let (picture, legal) = (position.picture(), position.legal_moves());
     let (stage, scene) = (picture.stage(), picture.scene());
-    if let Some((board, pieces)) = position.board() {
+    if let Some(board) = position.board() {
         let (mut free, kinds) = (board.places().keys().collect::<BTreeSet<_>>(), board.kinds().len());
-        let is_sound = pieces.each().all(|(kind, place)| kind < kinds && free.remove(&place));
+        let is_sound = position.pieces(&board).each().all(|(kind, place)| kind < kinds && free.remove(&place));
         assert!(is_sound, "`pieces` gives a kind or a place that the board lacks, or two pieces on one place");
     }
     let is_known = |&(place, figure): &(usize, usize)| place < stage.places.len() && figure < stage.figures.len();
@@ -147,8 +147,8 @@ fn check_picture(variant: &Variant, position: &Position) {
 
 /// Finds each move's image among the moves of a twin game, which works only if the rules share the symmetry.
 fn check_symmetries(game: &[Position]) {
-    let pieces = |position: &Position| position.board().map(|(_, pieces)| pieces);
-    let Some((board, _)) = game[0].board() else { return };
+    let Some(board) = game[0].board() else { return };
+    let pieces = |position: &Position| position.pieces(&board);
     for symmetry in board.symmetries() {
         let image = |pieces: Pieces| {
             let mut image = board.empty();
@@ -156,9 +156,9 @@ fn check_symmetries(game: &[Position]) {
             image
         };
         // A start may be lopsided where the rules are not.
-        let mut twins = Vec::from_iter((pieces(&game[0]).map(image) == pieces(&game[0])).then(|| game[0].clone()));
+        let mut twins = Vec::from_iter((image(pieces(&game[0])) == pieces(&game[0])).then(|| game[0].clone()));
         for next in game[1..].iter().take(if twins.is_empty() { 0 } else { 12 }) {
-            let (wanted, count) = (pieces(next).map(image), next.legal_moves().len());
+            let (wanted, count) = (image(pieces(next)), next.legal_moves().len());
             let choices = twins.iter().flat_map(|twin| twin.legal_moves().into_iter().map(|action| twin.after(action)));
             twins =
                 choices.filter(|twin| twin.legal_moves().len() == count && pieces(twin) == wanted).take(8).collect();

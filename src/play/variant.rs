@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::error::one_line;
 use super::{Error, Position};
-use crate::game::{InputError, MOST_SEATS, ReadFile, Rules, Spec, refuse};
+use crate::game::{InputError, MOST_SEATS, Pieces, ReadFile, Rules, Seat, Spec, refuse};
 
 /// Makes the positions of one spec. Only a game whose FENs bring boards of their own needs to implement it, for
 /// [`Definition::open`](crate::Definition::open).
@@ -68,6 +68,12 @@ impl Variant {
         }
         let position = self.setup.read_fen(&fen).map_err(|cause| Error::Fen(one_line(cause)))?;
         Ok(Position { variant: self.identity, ..position })
+    }
+
+    /// The position with these pieces on the game's board and this seat to act, if it can be played from.
+    pub fn arrange(&self, pieces: &Pieces, seat: Seat) -> Result<Position, Error> {
+        let fen = self.start().history.arrange(pieces, seat);
+        self.read_fen(&fen.ok_or_else(|| Error::Fen("the game sets up no position from pieces".to_owned()))?)
     }
 
     /// The start or a FEN, with moves played from it.

@@ -6,6 +6,7 @@ pub mod completions;
 mod help;
 mod lines;
 mod perft;
+mod player;
 mod session;
 mod solve;
 pub mod system;
@@ -19,7 +20,7 @@ use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::Engine;
 use crate::game::Spec;
-use crate::play::{Host, Position, Registry};
+use crate::play::{Host, Options, Position, Registry};
 pub use help::describe;
 
 #[derive(Parser)]
@@ -41,6 +42,8 @@ enum Program {
     Perft(perft::Arguments),
     /// Find the exact value of a position and of each move
     Solve(solve::Arguments),
+    /// List a player's search parameters, and write it to a file
+    Player(player::Arguments),
     /// Build, check or count the tables for perfect play
     #[cfg(feature = "tables")]
     Tables(tables::Arguments),
@@ -85,6 +88,7 @@ pub fn run(registry: Registry) -> ExitCode {
             Some(Program::Bench(arguments)) => bench::run(&arguments, &registry, &host),
             Some(Program::Perft(arguments)) => perft::run(&arguments, &registry, &host),
             Some(Program::Solve(arguments)) => solve::run(&arguments, &registry, &host),
+            Some(Program::Player(arguments)) => player::run(&arguments, &registry, &host),
             #[cfg(feature = "tables")]
             Some(Program::Tables(arguments)) => tables::run(&arguments, &registry, &host),
             Some(Program::Completions(arguments)) => arguments.run(command, &registry),
@@ -92,6 +96,15 @@ pub fn run(registry: Registry) -> ExitCode {
         }?;
         Ok(ExitCode::SUCCESS)
     })
+}
+
+/// The options with each `NAME=VALUE` set.
+fn read_options(words: &[String], mut options: Options, registry: &Registry, host: &Host) -> anyhow::Result<Options> {
+    for word in words {
+        let (name, value) = word.split_once('=').unwrap_or((word, ""));
+        options.set(name, value, registry, host)?;
+    }
+    Ok(options)
 }
 
 fn speak(game: Option<&str>, mut engine: Engine) -> anyhow::Result<()> {

@@ -51,11 +51,8 @@ pub(super) fn run(arguments: &Arguments, registry: &Registry, host: &Host) -> an
 
 /// A line for each move that is asked for, the best first.
 fn solve(arguments: &Arguments, position: &Position, registry: &Registry, host: &Host) -> anyhow::Result<Vec<Line>> {
-    let mut options = Options { table_path: host.table_path.clone(), ..Options::default() };
-    for option in &arguments.option {
-        let (name, value) = option.split_once('=').unwrap_or((option, ""));
-        options.set(name, value, registry, host)?;
-    }
+    let options = Options { table_path: host.table_path.clone(), ..Options::default() };
+    let options = super::read_options(&arguments.option, options, registry, host)?;
     let (moves, mut searcher) = (position.legal_moves(), Searcher::on(host.clone()));
     let wanted = if arguments.best { 1 } else { moves.len() };
     searcher.set_options(Options { lines: wanted, ..options })?;

@@ -2,11 +2,13 @@
 
 use super::{depth, position, random_game, samples, search, settings, specs};
 use crate::eval::Evaluator;
-use crate::eval::network::Accumulator;
-use crate::game::{Inputs, Layout, Portable};
+use crate::eval::network::{Accumulator, Sight};
+use crate::game::{Inputs, Portable};
 
-fn layouts() -> impl Iterator<Item = (&'static str, &'static Layout)> {
-    specs().into_iter().filter_map(|spec| Some((spec, position(spec, "startpos").layout()?)))
+fn layouts() -> impl Iterator<Item = (&'static str, Sight)> {
+    specs()
+        .into_iter()
+        .filter_map(|spec| Some((spec, position(spec, "startpos").sight().filter(|sight| sight.frame.is_none())?)))
 }
 
 fn built_in(spec: &str) -> std::sync::Arc<crate::eval::Network> {
@@ -14,10 +16,10 @@ fn built_in(spec: &str) -> std::sync::Arc<crate::eval::Network> {
     network
 }
 
-fn image(layout: &Layout, symmetry: usize, inputs: &Inputs) -> Inputs {
+fn image(layout: &Sight, symmetry: usize, inputs: &Inputs) -> Inputs {
     let mut image = Inputs { words: Inputs::EMPTY.words, ..*inputs };
     for bit in (0..64 * layout.words).filter(|bit| inputs.words[bit / 64] >> (bit % 64) & 1 == 1) {
-        let moved = (layout.image)(symmetry, bit);
+        let moved = usize::from(layout.symmetries[symmetry][bit]);
         image.words[moved / 64] |= 1 << (moved % 64);
     }
     image
@@ -36,7 +38,7 @@ fn auto_is_the_built_in_network_where_one_fits() {
     }
     for (spec, layout) in layouts() {
         let network = built_in(spec);
-        assert!(spec.starts_with(&network.game) && network.check(Some(layout)).is_ok(), "{spec}");
+        assert!(spec.starts_with(&network.game) && network.check(Some(&layout)).is_ok(), "{spec}");
         assert!(network.to_bytes().len() < 1_000_000);
     }
 }
@@ -47,7 +49,7 @@ fn sums_that_follow_a_game_give_the_scores_of_fresh_ones() {
         let network = built_in(spec);
         let (mut kept, evaluator) = (Accumulator::new(&network), Evaluator::Network(network.clone()));
         for position in random_game(spec, 1).iter().filter(|one| one.is_settled() && one.outcome().is_none()) {
-            let score = kept.evaluate(Portable, &network, layout, &position.inputs());
+            let score = kept.score_bits(Portable, &network, [layout.words, layout.counts], &position.inputs(&layout));
             let scores = [position.seat(), 1 - position.seat()].map(|seat| position.evaluate(&evaluator, seat));
             assert_eq!(scores, [score, -score], "{spec} {}", position.fen());
         }
@@ -60,12 +62,12 @@ fn a_symmetry_takes_every_game_to_another() {
     for (spec, layout) in layouts().filter(|(spec, _)| !spec.contains(':')) {
         let game = random_game(spec, 2);
         let mut ends = Vec::new();
-        for symmetry in 0..layout.symmetries {
+        for symmetry in 0..layout.symmetries.len() {
             let mut twin = game[0].clone();
             for next in game[1..].iter().take_while(|next| next.is_settled() && next.outcome().is_none()).take(40) {
-                let wanted = image(layout, symmetry, &next.inputs());
+                let wanted = image(&layout, symmetry, &next.inputs(&layout));
                 let mut choices = twin.legal_moves().into_iter().map(|action| twin.after(action));
-                let found = choices.find(|choice| choice.outcome().is_none() && choice.inputs() == wanted);
+                let found = choices.find(|choice| choice.outcome().is_none() && choice.inputs(&layout) == wanted);
                 twin = found.unwrap_or_else(|| panic!("{spec} has no image {symmetry} of {}", next.fen()));
             }
             assert!(!ends.contains(&twin.key()), "{spec}: symmetry {symmetry} repeats another");

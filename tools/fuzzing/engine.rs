@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::games::BOARD;
-use crate::eval::network::{Head, NEURONS, Network, PRODUCTS, Row, SUMS, checksum};
+use crate::eval::network::{Network, checksum};
 use crate::game::text;
 use crate::play::Host;
 use crate::protocol::{Command, Reply};
@@ -102,11 +102,9 @@ pub fn networks(bytes: &[u8]) -> Result<()> {
 fn patterned_network(bytes: &[u8]) -> Result<Vec<u8>> {
     let bar = bytes.iter().position(|&byte| byte == b'|').context("no game is named")?;
     let game = str::from_utf8(&bytes[..bar])?.to_owned();
-    let layout = Registry::built_in().open(&game)?.start().layout().context("the game has no network")?;
-    let weights = vec![Row([[0; 2]; NEURONS]); (PRODUCTS + layout.counts).div_ceil(2)];
-    let head = Head { weights, biases: [0; NEURONS], output_weights: [0; NEURONS], output_bias: 0 };
-    let (rows, heads) = (vec![Row([0; SUMS]); 64 * layout.words], vec![head; layout.heads]);
-    let blank = Network { game, biases: Row([0; SUMS]), rows, heads }.to_bytes();
+    let start = crate::Position::new(&game)?;
+    let blank =
+        crate::Options::default().resolve(&start).player(&start).network.context("the game has no network")?.to_bytes();
     let header = blank.split_inclusive(|&byte| byte == b'\n').take(2).flatten();
     Ok(header.chain(bytes[bar + 1..].iter().cycle()).take(blank.len() - size_of::<u64>()).copied().collect())
 }

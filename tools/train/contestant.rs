@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::eval::{Evaluator, PlayerFile, WeightsFile};
-use crate::game::{Algorithm, mix, quoted};
+use crate::game::{Algorithm, Parameters, mix, quoted};
 use crate::process::system;
 use crate::search::{Limits, Settings};
 use crate::tools::limit::Limit;
@@ -17,7 +17,7 @@ use crate::{Options, Registry};
 const USUAL_NODES: u64 = 2000;
 
 #[derive(Clone)]
-pub(super) struct Contestant {
+pub(crate) struct Contestant {
     pub options: Options,
     pub limits: Limits,
     /// Whether earlier searches can change what one finds.
@@ -27,12 +27,12 @@ pub(super) struct Contestant {
 }
 
 /// The engine's default options, but for a Hash small enough to be cleared for every game.
-pub(super) fn plain_options() -> Options {
+pub(crate) fn plain_options() -> Options {
     Options { hash_mebibytes: 1, ..Options::default() }
 }
 
 /// Reads words such as `option.Level=easy nodes=500`.
-pub(super) fn read_words(text: &str, registry: &Registry) -> Result<(Options, Limits)> {
+pub(crate) fn read_words(text: &str, registry: &Registry) -> Result<(Options, Limits)> {
     let (mut options, mut limits) = (plain_options(), Limits::default());
     for word in words::split(text)? {
         read_word(&word, registry, &mut options, &mut limits).with_context(|| format!("in {}", quoted(&word)))?;
@@ -84,6 +84,10 @@ impl Contestant {
     pub fn with_weights(&self, weights: WeightsFile) -> Self {
         let network = self.options.player.as_ref().and_then(|player| player.network.clone());
         Self { options: Options { player: Some(PlayerFile { weights, network }), ..self.options.clone() }, ..*self }
+    }
+
+    pub fn with_parameters(&self, parameters: Parameters) -> Self {
+        Self { options: Options { parameters: parameters.list(), ..self.options.clone() }, ..*self }
     }
 
     /// Tells this player from any other, also from one with the same options in a release with other weights.

@@ -1,11 +1,13 @@
 //! Self-play and the tuners, which play their games in this process. `docs/training.md` is the manual.
 
 mod calibration;
-mod contestant;
-mod data;
-mod play;
-mod pool;
-mod selfplay;
+pub(super) mod contestant;
+pub(super) mod data;
+pub(super) mod network;
+pub(super) mod play;
+pub(super) mod pool;
+pub(super) mod selfplay;
+mod targets;
 mod tune;
 
 #[cfg(any(test, fuzzing))]

@@ -11,17 +11,17 @@ use crate::tools::records::Ruleset;
 use crate::{Options, Position, Registry, Searcher, Stopper};
 
 /// A generator for one of many things, such as games, that depends on nothing but the seed and these numbers.
-pub(super) fn stream(seed: u64, numbers: &[u64]) -> Random {
+pub(crate) fn stream(seed: u64, numbers: &[u64]) -> Random {
     Random::new(numbers.iter().fold(mix(seed), |hash, &number| mix(hash.wrapping_add(number)).wrapping_add(1)))
 }
 
 /// A number from 0 up to, but not including, 1.
-pub(super) fn fraction(random: &mut Random) -> f64 {
+pub(crate) fn fraction(random: &mut Random) -> f64 {
     (random.bits() >> 11) as f64 / (1_u64 << 53) as f64
 }
 
 /// Random moves, on a fresh board where the game has many.
-pub(super) fn opening(registry: &Registry, rules: &Ruleset, moves: usize, random: &mut Random) -> Result<Start> {
+pub(crate) fn opening(registry: &Registry, rules: &Ruleset, moves: usize, random: &mut Random) -> Result<Start> {
     const MOST_DRAWS: usize = 200;
     for _ in 0..MOST_DRAWS {
         let seed = random.bits();
@@ -33,12 +33,12 @@ pub(super) fn opening(registry: &Registry, rules: &Ruleset, moves: usize, random
 }
 
 /// How many random moves make games differ. A fresh board needs none, but gains positions that good play avoids.
-pub(super) fn usual_opening_moves(rules: &Ruleset) -> usize {
+pub(crate) fn usual_opening_moves(rules: &Ruleset) -> usize {
     rules.variant.start().seats() * if rules.has_seeded_boards() { 1 } else { 3 }
 }
 
 /// What a score promises: a win is 1, and a draw is shared by all seats.
-pub(super) fn result_for(outcome: Outcome, seat: Seat, seats: usize) -> f64 {
+pub(crate) fn result_for(outcome: Outcome, seat: Seat, seats: usize) -> f64 {
     match outcome {
         Outcome::Win(winner) => f64::from(winner == seat),
         Outcome::Draw => 1.0 / seats as f64,
@@ -46,7 +46,7 @@ pub(super) fn result_for(outcome: Outcome, seat: Seat, seats: usize) -> f64 {
 }
 
 /// Who sits where when `player` has one seat and `opponent` all the others.
-pub(super) fn seating<'a>(
+pub(crate) fn seating<'a>(
     seats: usize,
     seat: Seat,
     player: &'a Contestant,
@@ -56,7 +56,7 @@ pub(super) fn seating<'a>(
 }
 
 /// What one thread plays its games with.
-pub(super) struct Playground<'a> {
+pub(crate) struct Playground<'a> {
     stopper: &'a Stopper,
     /// How many playgrounds share the machine's memory.
     threads: usize,

@@ -17,8 +17,8 @@ use crate::tools::halt::Halt;
 /// How soon an interrupt is noticed.
 const PATIENCE: Duration = Duration::from_millis(50);
 
-pub(super) struct Pool {
-    threads: usize,
+pub(crate) struct Pool {
+    pub threads: usize,
     pub halt: Halt,
 }
 
@@ -36,17 +36,39 @@ impl Pool {
         work: impl Fn(&mut Playground, u64) -> Result<T> + Sync,
         take: impl FnMut(T) -> Result<()>,
     ) -> Result<bool> {
+        self.run_some(jobs, |_| true, work, take)
+    }
+
+    /// Runs the jobs from 0 on, until `goes_on` refuses one.
+    pub fn run_while<T: Send>(
+        &self,
+        goes_on: impl Fn(u64) -> bool + Sync,
+        work: impl Fn(&mut Playground, u64) -> Result<T> + Sync,
+        take: impl FnMut(T) -> Result<()>,
+    ) -> Result<()> {
+        self.run_some(0..u64::MAX, goes_on, work, take).map(drop)
+    }
+
+    fn run_some<T: Send>(
+        &self,
+        jobs: Range<u64>,
+        goes_on: impl Fn(u64) -> bool + Sync,
+        work: impl Fn(&mut Playground, u64) -> Result<T> + Sync,
+        take: impl FnMut(T) -> Result<()>,
+    ) -> Result<bool> {
         let (stopper, next) = (Stopper::default(), AtomicU64::new(jobs.start));
         std::thread::scope(|scope| {
             let (sender, receiver) = channel::bounded(4 * self.threads);
-            let (stopper, next, work) = (&stopper, &next, &work);
+            let (stopper, next, work, goes_on) = (&stopper, &next, &work, &goes_on);
             let threads = jobs.clone().take(self.threads).count();
             for _ in 0..threads {
                 let sender = sender.clone();
                 let worker = move || {
                     let mut playground = Playground::new(stopper, threads);
                     let mut numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-                    numbers.find(|&job| job >= jobs.end || sender.send((job, work(&mut playground, job))).is_err());
+                    numbers.find(|&job| {
+                        job >= jobs.end || !goes_on(job) || sender.send((job, work(&mut playground, job))).is_err()
+                    });
                 };
                 helper_thread().spawn_scoped(scope, worker).context("cannot start a thread; lower --threads")?;
             }
@@ -82,7 +104,7 @@ impl Pool {
             match receiver.recv_timeout(PATIENCE) {
                 Ok((job, result)) => drop(early.insert(job, result?)),
                 Err(RecvTimeoutError::Timeout) => {}
-                // A worker has panicked, which the scope passes on.
+                // No more jobs are wanted, or a worker has panicked, which the scope passes on.
                 Err(RecvTimeoutError::Disconnected) => break,
             }
             while let Some(result) = early.remove(&jobs.start) {

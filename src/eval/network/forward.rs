@@ -1,77 +1,197 @@
 //! From inputs to a score. All arithmetic wraps, so any network gives the same scores on every processor.
 
-use super::{CENTIPAWNS_PER_OUTPUT, Head, INPUT_UNIT, NEURON_CEILING, Network, PRODUCTS, Row, SUMS, WEIGHT_UNIT};
+use super::tuples::LANES;
+use super::{
+    CENTIPAWNS_PER_OUTPUT, INPUT_UNIT, MOST_BLOCKS, NEURON_CEILING, NEURONS, Network, PRODUCTS, Row, SUMS, Tuples,
+    WEIGHT_UNIT,
+};
 use crate::eval::MOST_CENTIPAWNS;
-use crate::game::{Cpu, Inputs, Layout, MOST_COUNTS, MOST_WORDS};
+use crate::game::{Cpu, Inputs, MOST_SEATS, MOST_WORDS, Seat};
 
-/// The sums of the last position that was judged. The next one pays only for the bits in which it differs, so a search
-/// need not tell the network of its moves.
+/// A row's number, and 1 to add it or -1 to take it away.
+type Change = (u16, i16);
+
+/// The sums of the last position that was judged with one seat to act. The next one pays only for what differs, so a
+/// search need not tell the network of its moves.
 #[derive(Clone)]
 pub struct Accumulator {
-    sums: Row<[i16; SUMS]>,
+    sums: [Row<[i16; SUMS]>; MOST_BLOCKS],
     words: [u64; MOST_WORDS],
+    /// Each tuple's row.
+    picked: Vec<Row<[i16; LANES]>>,
+    bits: Vec<Change>,
+    rows: Vec<Change>,
 }
 
 impl Accumulator {
     /// The sums of a position without any bit.
     pub fn new(network: &Network) -> Self {
-        Self { sums: network.biases, words: [0; MOST_WORDS] }
+        let sums = std::array::from_fn(|block| network.biases[block % network.biases.len()]);
+        let mut fresh = Self { sums, words: [0; MOST_WORDS], picked: Vec::new(), bits: Vec::new(), rows: Vec::new() };
+        if let Some(tuples) = &network.shape.tuples {
+            fresh.picked.clone_from(&tuples.firsts);
+            fresh.rows.resize(2 * LANES * fresh.picked.len() + 2, (0, 0));
+            fresh.sum_afresh(network, tuples);
+        }
+        fresh
     }
 
-    /// The score in `cp` for the seat to act. The network must be the same on every call, and fit the layout.
+    /// The score in `cp` for the seat to act, by a network without tuples, which sees so many words and counts. The
+    /// network must be the same on every call.
     #[inline(always)]
-    pub fn evaluate<C: Cpu>(&mut self, cpu: C, network: &Network, layout: &Layout, inputs: &Inputs) -> i32 {
-        self.update(network, &inputs.words[..layout.words]);
-        let mut values = Row([0; PRODUCTS + MOST_COUNTS]);
-        let (products, counts) = values.0.split_at_mut(PRODUCTS);
-        let clipped = |sum: i16| sum.clamp(0, INPUT_UNIT as i16 - 1) as u16;
-        for (index, product) in products.iter_mut().enumerate() {
-            let exact = clipped(self.sums.0[index]) * clipped(self.sums.0[PRODUCTS + index]);
-            *product = ((exact + INPUT_UNIT as u16 / 2) / INPUT_UNIT as u16) as i16;
+    pub fn score_bits<C: Cpu>(&mut self, cpu: C, network: &Network, sizes: [usize; 2], inputs: &Inputs) -> i32 {
+        let (words, counts) = (&inputs.words[..sizes[0]], &inputs.counts[..sizes[1]]);
+        if network.biases.len() > 1 {
+            self.list_changed_bits(words);
+            add_blocks(&mut self.sums[..network.biases.len()], &network.rows, &self.bits);
+            return self.score(cpu, network, network.biases.len(), counts, inputs.head, 0);
         }
-        counts.copy_from_slice(&inputs.counts);
-        network.heads[inputs.head].score(cpu, &values.0[..PRODUCTS + layout.counts])
+        // One block stays in the registers, and needs no list.
+        let mut sums = self.sums[0].0;
+        each_change(&mut self.words, words, |(bit, sign)| add(&mut sums, &network.rows[usize::from(bit)].0, sign));
+        self.sums[0].0 = sums;
+        self.score(cpu, network, 1, counts, inputs.head, 0)
+    }
+
+    /// The same by a network with tuples, for the seat that is `role` seats after the mover.
+    #[inline(always)]
+    pub fn score_tuples<C: Cpu>(
+        &mut self,
+        cpu: C,
+        network: &Network,
+        inputs: &Inputs,
+        mover: Seat,
+        role: usize,
+    ) -> i32 {
+        /// A bit that differs changes about so many rows.
+        const ROWS_PER_BIT: usize = 6;
+        let shape = &network.shape;
+        let Some(tuples) = &shape.tuples else { unreachable!("the caller has seen them") };
+        self.list_changed_bits(&inputs.words[..shape.words]);
+        if ROWS_PER_BIT * self.bits.len() >= tuples.sizes().len() {
+            add_blocks(&mut self.picked, tuples.steps(mover), &self.bits);
+            self.sum_afresh(network, tuples);
+        } else if !self.bits.is_empty() {
+            self.swap_rows(network, tuples.steps(mover));
+        }
+        self.score(cpu, network, shape.blocks, &inputs.counts[..shape.counts], shape.head(inputs.head, mover), role)
     }
 
     #[inline(always)]
-    fn update(&mut self, network: &Network, words: &[u64]) {
-        let mut changed_words = 0_u32;
-        for (index, (old, new)) in self.words.iter().zip(words).enumerate() {
-            changed_words |= u32::from(old != new) << index;
+    fn list_changed_bits(&mut self, words: &[u64]) {
+        self.bits.clear();
+        each_change(&mut self.words, words, |change| self.bits.push(change));
+    }
+
+    #[inline(always)]
+    fn sum_afresh(&mut self, network: &Network, tuples: &Tuples) {
+        let blocks = network.biases.len();
+        for (block, (sums, biases)) in self.sums.iter_mut().zip(&network.biases).enumerate() {
+            let (mut total, mut left) = (biases.0, tuples.sizes().len());
+            for picked in &self.picked {
+                for &row in &picked.0[..left.min(LANES)] {
+                    add(&mut total, row_at(&network.rows, usize::from(row as u16) * blocks + block), 1);
+                }
+                left = left.saturating_sub(LANES);
+            }
+            sums.0 = total;
         }
-        let mut sums = self.sums.0;
-        // One flat loop without a branch inside, since a loop for each word would be mispredicted as often.
-        while changed_words != 0 {
-            let index = changed_words.trailing_zeros() as usize;
-            let difference = self.words[index] ^ words[index];
-            let bit = difference.trailing_zeros();
-            self.words[index] ^= 1 << bit;
-            changed_words ^= u32::from(difference.is_power_of_two()) << index;
-            let sign = 2 * (words[index] >> bit & 1) as i16 - 1;
-            for (sum, weight) in sums.iter_mut().zip(&network.rows[64 * index + bit as usize].0) {
-                *sum = sum.wrapping_add(weight.wrapping_mul(sign));
+    }
+
+    #[inline(always)]
+    fn swap_rows(&mut self, network: &Network, steps: &[Row<[i16; LANES]>]) {
+        let (lanes, mut count) = (self.picked.len(), 0);
+        for (lane, picked) in self.picked.iter_mut().enumerate() {
+            let before = picked.0;
+            add_rows(&mut picked.0, &steps[lane..], lanes, &self.bits);
+            let mut changed =
+                (0..LANES).fold(0_u32, |set, index| set | u32::from(before[index] != picked.0[index]) << index);
+            while changed != 0 {
+                let index = changed.trailing_zeros() as usize % LANES;
+                self.rows[count..count + 2].copy_from_slice(&[(before[index] as u16, -1), (picked.0[index] as u16, 1)]);
+                (changed, count) = (changed & (changed - 1), count + 2);
             }
         }
-        self.sums.0 = sums;
+        add_blocks(&mut self.sums[..network.biases.len()], &network.rows, &self.rows[..count]);
     }
-}
 
-impl Head {
     #[inline(always)]
-    fn score<C: Cpu>(&self, cpu: C, values: &[i16]) -> i32 {
-        let mut neurons = self.biases;
-        let pairs = values.as_chunks().0;
-        for (&pair, weights) in pairs.iter().zip(&self.weights[..pairs.len()]) {
-            for (sums, weights) in neurons.as_chunks_mut().0.iter_mut().zip(weights.0.as_chunks().0) {
-                *sums = cpu.add_products(*sums, weights, pair);
+    fn score<C: Cpu>(&self, cpu: C, network: &Network, blocks: usize, counts: &[i16], head: usize, role: usize) -> i32 {
+        let head = &network.heads[head];
+        let mut neurons = head.biases;
+        for (sums, weights) in self.sums[..blocks].iter().zip(head.weights.as_chunks::<{ PRODUCTS / 2 }>().0) {
+            let (mut products, clipped) = (Row([0; PRODUCTS]), |sum: i16| sum.clamp(0, INPUT_UNIT as i16 - 1) as u16);
+            for (index, product) in products.0.iter_mut().enumerate() {
+                let exact = clipped(sums.0[index]) * clipped(sums.0[PRODUCTS + index]);
+                *product = ((exact + INPUT_UNIT as u16 / 2) / INPUT_UNIT as u16) as i16;
             }
+            feed(cpu, &mut neurons, &products.0, weights);
         }
-        let mut output = self.output_bias;
-        for (sum, &weight) in neurons.iter().zip(&self.output_weights) {
+        feed(cpu, &mut neurons, counts, &head.weights[blocks * PRODUCTS / 2..]);
+        let (weights, mut output) = (&head.outputs[role % MOST_SEATS].0, head.outputs[role % MOST_SEATS].1);
+        for (sum, &weight) in neurons.iter().zip(weights) {
             let neuron = (sum >> INPUT_UNIT.ilog2()).clamp(0, NEURON_CEILING * WEIGHT_UNIT);
             output = output.wrapping_add(neuron * i32::from(weight));
         }
         let centipawns = i64::from(output) * CENTIPAWNS_PER_OUTPUT / i64::from(WEIGHT_UNIT * WEIGHT_UNIT);
         centipawns.clamp(-i64::from(MOST_CENTIPAWNS), i64::from(MOST_CENTIPAWNS)) as i32
+    }
+}
+
+/// Makes `held` equal to `words`, and visits each bit that changes.
+#[inline(always)]
+fn each_change(held: &mut [u64; MOST_WORDS], words: &[u64], mut visit: impl FnMut(Change)) {
+    let mut changed_words = 0_u32;
+    for (index, (old, new)) in held.iter().zip(words).enumerate() {
+        changed_words |= u32::from(old != new) << index;
+    }
+    // One flat loop without a branch inside, since a loop for each word would be mispredicted as often.
+    while changed_words != 0 {
+        let index = changed_words.trailing_zeros() as usize;
+        let difference = held[index] ^ words[index];
+        let bit = difference.trailing_zeros();
+        held[index] ^= 1 << bit;
+        changed_words ^= u32::from(difference.is_power_of_two()) << index;
+        visit(((64 * index) as u16 + bit as u16, 2 * (words[index] >> bit & 1) as i16 - 1));
+    }
+}
+
+/// Two pieces on one place could pick a row past the last.
+#[inline(always)]
+fn row_at<const SIZE: usize>(rows: &[Row<[i16; SIZE]>], index: usize) -> &[i16; SIZE] {
+    rows.get(index).map_or(&[0; SIZE], |row| &row.0)
+}
+
+#[inline(always)]
+fn add<const SIZE: usize>(sums: &mut [i16; SIZE], row: &[i16; SIZE], sign: i16) {
+    for (sum, weight) in sums.iter_mut().zip(row) {
+        *sum = sum.wrapping_add(weight.wrapping_mul(sign));
+    }
+}
+
+#[inline(always)]
+fn add_rows<const SIZE: usize>(sums: &mut [i16; SIZE], rows: &[Row<[i16; SIZE]>], stride: usize, changes: &[Change]) {
+    let mut total = *sums;
+    for &(row, sign) in changes {
+        add(&mut total, row_at(rows, usize::from(row) * stride), sign);
+    }
+    *sums = total;
+}
+
+#[inline(always)]
+fn add_blocks<const SIZE: usize>(sums: &mut [Row<[i16; SIZE]>], rows: &[Row<[i16; SIZE]>], changes: &[Change]) {
+    let blocks = sums.len();
+    for (block, sums) in sums.iter_mut().enumerate() {
+        add_rows(&mut sums.0, &rows[block..], blocks, changes);
+    }
+}
+
+#[inline(always)]
+fn feed<C: Cpu>(cpu: C, neurons: &mut [i32; NEURONS], values: &[i16], weights: &[Row<[[i16; 2]; NEURONS]>]) {
+    let pairs = values.as_chunks().0;
+    for (&pair, weights) in pairs.iter().zip(&weights[..pairs.len()]) {
+        for (sums, weights) in neurons.as_chunks_mut().0.iter_mut().zip(weights.0.as_chunks().0) {
+            *sums = cpu.add_products(*sums, weights, pair);
+        }
     }
 }

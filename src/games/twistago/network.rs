@@ -1,11 +1,11 @@
-//! What the network sees of Twistago, for two seats on the standard board.
+//! What networks see of Twistago: inputs of its own for two seats on the standard board, and otherwise the board.
 
 use std::sync::LazyLock;
 
 use super::board::Twistago;
 use super::squares::Squares;
-use super::state::State;
-use crate::game::{Inputs, Layout};
+use super::state::{HOME, State};
+use crate::game::{Board, Inputs, Layout};
 
 /// The cores, and for each seat its pieces and its commander.
 const PLANES: usize = 5;
@@ -29,6 +29,25 @@ pub(super) const LAYOUT: Layout = Layout {
 };
 
 impl Twistago {
+    pub(super) fn description(&self) -> Board {
+        let squares = self.points.iter().enumerate();
+        let squares = squares.map(|(square, point)| (square, point.to_string(), point.file.into(), point.rank.into()));
+        let board = Board::of_points(squares).linking(|from, to| from.distance(to.x, to.y) < 1.1).with_kind("core", 'o', None);
+        self.crews.iter().enumerate().fold(board, |board, (seat, crew)| {
+            board.with_kind("piece", crew.colour.letter(), Some(seat)).with_kind("commander", crew.colour.capital(), Some(seat))
+        })
+    }
+
+    /// What the board does not show, for each seat from the mover on.
+    #[inline(always)]
+    pub(super) fn counts_off_the_board(&self, state: &State, mut add: impl FnMut(i16)) {
+        for seat in (state.mover()..self.crews.len()).chain(0..state.mover()) {
+            let counts = [state.home[seat], state.sunk[seat], state.held[seat], 2 * u8::from(state.commander[seat] == HOME)];
+            for count in counts { add(128 * i16::from(count)); }
+        }
+        add(2 * state.quiet as i16);
+    }
+
     pub(super) fn is_standard_duel(&self) -> bool {
         static STANDARD: LazyLock<u64> = LazyLock::new(|| Twistago::default().salt);
         *STANDARD == self.salt

@@ -46,7 +46,12 @@ impl Features for Twistago {
         }
     }
 
-    fn suits_network(&self) -> bool {
+    #[inline(always)]
+    fn counts<C: Cpu>(&self, _cpu: C, state: &State, add: impl FnMut(i16)) {
+        self.counts_off_the_board(state, add);
+    }
+
+    fn suits_layout(&self) -> bool {
         self.is_standard_duel()
     }
 

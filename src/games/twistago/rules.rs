@@ -8,7 +8,7 @@ use super::squares::{bit, members};
 use super::state::{HOME, SUNK, State};
 use super::turn::Turn;
 use crate::game::scene::Picture;
-use crate::game::{Cpu, InputError, Move, Outcome, ReadFile, Rules, Seat, Shortcuts, Spec, fold, mix, quoted};
+use crate::game::{Board, Cpu, InputError, Move, Outcome, Pieces, ReadFile, Rules, Seat, Shortcuts, Spec, fold, mix, quoted};
 
 const QUIET_ROUNDS: u16 = 50;
 
@@ -113,6 +113,19 @@ impl Rules for Twistago {
 
     fn ending(&self, state: &State) -> &'static str {
         self.why_over(state)
+    }
+
+    fn board(&self) -> Option<Board> {
+        Some(self.description())
+    }
+
+    #[inline(always)]
+    fn pieces(&self, state: &State, pieces: &mut Pieces) {
+        pieces.put_all(0, state.cores);
+        for seat in 0..self.crews.len() {
+            pieces.put_all(1 + 2 * seat, state.pieces[seat] ^ state.commander_square(seat));
+            pieces.put_all(2 + 2 * seat, state.commander_square(seat));
+        }
     }
 
     fn picture<'a>(&'a self, state: &'a State) -> Option<Box<dyn Picture + 'a>> {

@@ -14,8 +14,8 @@ use serde::{Deserialize, Serialize};
 
 #[cfg(any(test, fuzzing))]
 pub(crate) use coding::checksum;
-pub(super) use reader::Reader;
-pub(super) use writer::Writer;
+pub(crate) use reader::Reader;
+pub(crate) use writer::Writer;
 
 use crate::game::{Outcome, quoted};
 use crate::tools::records::Ruleset;
@@ -63,8 +63,13 @@ impl Header {
 }
 
 impl PlayedGame {
-    /// Shows `visit` the position before each move, and checks the moves and the result by the rules.
-    pub fn replay(&self, registry: &Registry, rules: &Ruleset, mut visit: impl FnMut(&Position, &Ply)) -> Result<()> {
+    /// Shows `visit` the position before each move, and checks the moves and the result by the rules. Gives the end.
+    pub fn replay(
+        &self,
+        registry: &Registry,
+        rules: &Ruleset,
+        mut visit: impl FnMut(&Position, &Ply),
+    ) -> Result<Position> {
         let board = |seed| Ruleset::with_files(registry, rules.spec.clone().with("seed", seed), rules.files.clone());
         let mut position = self.board.map(board).transpose()?.as_ref().unwrap_or(rules).variant.start();
         for (number, ply) in (1..).zip(&self.plies) {
@@ -76,6 +81,6 @@ impl PlayedGame {
             }
         }
         ensure!(position.outcome() == Some(self.outcome), "game {} does not end in its stored result", self.number);
-        Ok(())
+        Ok(position)
     }
 }

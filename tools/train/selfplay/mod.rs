@@ -96,13 +96,13 @@ impl SelfplayArguments {
 }
 
 /// All that decides which game has which number.
-struct Recipe<'a> {
-    registry: &'a Registry,
-    rules: Ruleset,
-    player: Contestant,
-    opponent: Option<Contestant>,
-    opening_moves: usize,
-    seed: u64,
+pub(crate) struct Recipe<'a> {
+    pub registry: &'a Registry,
+    pub rules: Ruleset,
+    pub player: Contestant,
+    pub opponent: Option<Contestant>,
+    pub opening_moves: usize,
+    pub seed: u64,
 }
 
 impl PlayArguments {
@@ -191,7 +191,7 @@ fn header_difference(stored: &Header, given: &Header) -> Result<Option<String>> 
 }
 
 impl Recipe<'_> {
-    fn header(&self) -> Header {
+    pub fn header(&self) -> Header {
         Header {
             spec: self.rules.spec.to_string(),
             files: self.rules.files.clone(),
@@ -202,7 +202,7 @@ impl Recipe<'_> {
         }
     }
 
-    fn play(&self, playground: &mut Playground, number: u64) -> Result<PlayedGame> {
+    pub fn play(&self, playground: &mut Playground, number: u64) -> Result<PlayedGame> {
         let seats = self.rules.variant.start().seats();
         let round = if self.opponent.is_some() { number / seats as u64 } else { number };
         let random = &mut play::stream(self.seed, &[round]);

@@ -8,14 +8,12 @@ use anyhow::{Context, Result, ensure};
 use super::Subject;
 use crate::Registry;
 use crate::eval::expected_result;
-use crate::game::{Outcome, Seat, mix};
+use crate::game::mix;
 use crate::tools::halt::Halt;
 use crate::tools::records::Ruleset;
 use crate::tools::train::data::{PlayedGame, Reader};
 use crate::tools::train::play::result_for;
-
-/// One game in this many is kept out of training, whole, since a game's positions resemble each other.
-pub(super) const HELD_OUT_ONE_IN: usize = 10;
+use crate::tools::train::targets::{HELD_OUT_ONE_IN, Verdict, targets};
 
 pub(super) struct Sample {
     counts: Range<usize>,
@@ -32,35 +30,6 @@ pub(super) struct Samples {
     games: usize,
     /// Tells these games from any others.
     pub fingerprint: u64,
-}
-
-/// Who moved, and what its search expected. A random move has no expectation.
-pub(super) type Verdict = (Seat, Option<f64>);
-
-/// What `seat` should expect before each move: the mean of the searches' expectations from there on and the result,
-/// each counting `lookahead` times as much as the one before (TD(λ)). What follows a random move says nothing about
-/// the positions before it. With more than two seats, neither does another seat's score.
-pub(super) fn targets(
-    verdicts: &[Verdict],
-    outcome: Outcome,
-    seat: Seat,
-    seats: usize,
-    lookahead: f64,
-) -> Vec<Option<f64>> {
-    let mut later = Some(result_for(outcome, seat, seats));
-    let look_back = |&(mover, expected): &Verdict| {
-        let blend = |own: f64| Some(own + lookahead * (later.unwrap_or(own) - own));
-        later = match expected {
-            None => None,
-            Some(expected) if mover == seat => blend(expected),
-            Some(expected) if seats == 2 => blend(1.0 - expected),
-            Some(_) => later,
-        };
-        later
-    };
-    let mut targets: Vec<_> = verdicts.iter().rev().map(look_back).collect();
-    targets.reverse();
-    targets
 }
 
 impl Samples {
@@ -111,7 +80,9 @@ impl Samples {
                 views.push((place, seat, first..self.counts.len()));
             }
         })?;
-        let targets: Vec<_> = (0..seats).map(|seat| targets(&verdicts, game.outcome, seat, seats, lookahead)).collect();
+        let targets: Vec<_> = (0..seats)
+            .map(|seat| targets(&verdicts, result_for(game.outcome, seat, seats), seat, seats, lookahead))
+            .collect();
         let last_random = verdicts.iter().rposition(|(_, expected)| expected.is_none());
         self.games += 1;
         let samples = if self.games.is_multiple_of(HELD_OUT_ONE_IN) { &mut self.held_out } else { &mut self.training };
@@ -120,27 +91,5 @@ impl Samples {
             Some(Sample { counts, target: targets[seat][place]? as f32, result })
         }));
         Ok(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const VERDICTS: [Verdict; 4] = [(0, Some(0.25)), (1, None), (0, Some(0.5)), (1, Some(0.5))];
-
-    #[test]
-    fn a_target_blends_later_scores_with_the_result_up_to_a_random_move() {
-        let expected = [Some(0.25), None, Some(0.625), Some(0.75)];
-        assert_eq!(targets(&VERDICTS, Outcome::Win(0), 0, 2, 0.5), expected);
-        assert_eq!(targets(&VERDICTS, Outcome::Win(0), 1, 2, 0.5), expected.map(|target| target.map(|own| 1.0 - own)));
-        assert_eq!(targets(&VERDICTS, Outcome::Win(0), 0, 2, 1.0)[2..], [Some(1.0); 2]);
-        assert_eq!(targets(&VERDICTS, Outcome::Win(0), 0, 2, 0.0)[2..], [Some(0.5); 2]);
-    }
-
-    #[test]
-    fn with_three_seats_only_a_seats_own_scores_count() {
-        assert_eq!(targets(&VERDICTS, Outcome::Win(2), 0, 3, 0.5), [Some(0.25), None, Some(0.25), Some(0.0)]);
-        assert_eq!(targets(&VERDICTS, Outcome::Draw, 0, 4, 1.0)[3], Some(0.25), "all seats share a draw");
     }
 }

@@ -88,7 +88,7 @@ fn with_choices(mut options: Options, registry: &Registry, rules: &Ruleset, shar
     if let Some(name) = &shared.eval {
         let position = rules.variant.start();
         let linear = position.evaluations().iter().map(|known| known.name);
-        let names: Vec<_> = linear.chain(position.layout().map(|_| network::NAME)).map(|name| (name, name)).collect();
+        let names: Vec<_> = linear.chain(position.sight().map(|_| network::NAME)).map(|name| (name, name)).collect();
         options.evaluation = Some(choose("--eval", name, &names)?);
     }
     Ok(options)

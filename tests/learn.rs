@@ -1,0 +1,110 @@
+//! `learn` and player files, as a user meets them. tests/connect4.rs has a run for a game of one's own.
+
+#![cfg(feature = "tools")]
+
+mod matches_support;
+mod support;
+
+use matches_support::{Run, Scratch, signal, wait_until};
+use serde_json::Value;
+
+const LEARN: &str = "learn --game baghchal --out run";
+
+fn answers(game: &str, options: &[&str], commands: &str) -> String {
+    let options: String = options.iter().flat_map(|option| ["setoption name ", option, "\n"]).collect();
+    let input = format!("setoption name Game value {game}\n{options}{commands}\n");
+    let lines = support::lines(&support::finish(support::engine(&[]), input.as_bytes()));
+    let without_time = |line: &String| line.split(" nps ").next().unwrap().to_owned();
+    lines.iter().map(without_time).collect::<Vec<_>>().join("\n")
+}
+
+fn file_option(scratch: &Scratch, name: &str) -> String {
+    format!("EvalFile value {}", scratch.path(name).display())
+}
+
+fn rounds(scratch: &Scratch) -> Vec<Value> {
+    let journal = std::fs::read_to_string(scratch.path("run/learn.json")).unwrap_or("{}".to_owned());
+    serde_json::from_str::<Value>(&journal).unwrap()["rounds"].as_array().cloned().unwrap_or_default()
+}
+
+#[test]
+fn a_killed_run_keeps_its_best_player_and_goes_on() {
+    let scratch = Scratch::new();
+    let child = scratch.start(&format!("{LEARN} --minutes 60 --from scratch"));
+    wait_until("a round", || !rounds(&scratch).is_empty());
+    assert!(signal("KILL", &child.id().to_string()));
+    drop(Run::of(child));
+    let before = rounds(&scratch);
+    let played = answers("baghchal", &[&file_option(&scratch, "run/best.player")], "go depth 3");
+    assert!(played.contains("bestmove") && !played.contains("error"), "{played}");
+    assert_ne!(played, answers("baghchal", &[], "go depth 3"));
+
+    scratch.run(&format!("{LEARN} --minutes 60")).fails_with("add --resume");
+    scratch.run("learn --game yinsh --out run --minutes 60 --resume").fails_with("another game");
+    let minutes = before.last().unwrap()["seconds"].as_f64().unwrap() / 60.0 + 0.02;
+    scratch.run(&format!("{LEARN} --minutes {minutes} --resume")).succeeds();
+    let after = rounds(&scratch);
+    assert!(after.len() > before.len() && after[..before.len()] == before);
+    for round in &after {
+        assert_eq!(round["promoted"], round["score"].as_f64().unwrap() > 0.5);
+    }
+    let report = scratch.read("run/report.html");
+    assert!(report.contains("<svg") && report.matches("<tr").count() > after.len(), "{report}");
+}
+
+#[test]
+fn a_network_for_three_seats_is_learned_from_the_board_and_fits_no_other() {
+    let (scratch, game) = (Scratch::new(), "twistago:players=3");
+    scratch.run(&format!("learn --game {game} --minutes 0.001 --from scratch --out run")).succeeds();
+    let file = file_option(&scratch, "run/latest.player");
+    assert!(answers(game, &[&file], "eval").starts_with("Eval nnue gives"));
+    assert!(answers(game, &[&file], "go nodes 200").contains(" shares "));
+    assert!(answers("twistago:players=4", &[&file], "eval").contains("cannot judge this board and number of seats"));
+}
+
+#[test]
+fn bad_input_names_its_cause_and_touches_nothing() {
+    let scratch = Scratch::new();
+    scratch.run("learn --game annexation --minutes 1 --out run").fails_with("does not describe its board");
+    scratch.run(&format!("{LEARN} --minutes 0")).fails_with("above 0");
+    scratch.run(&format!("{LEARN} --minutes 1 --from missing")).fails_with("--from");
+    assert!(!scratch.path("run").exists());
+    std::fs::create_dir(scratch.path("run")).unwrap();
+    scratch.write("run/report.html", "mine");
+    scratch.run(&format!("{LEARN} --minutes 1")).fails_with("holds report.html");
+    assert_eq!(scratch.read("run/report.html"), "mine");
+}
+
+#[test]
+fn another_command_can_play_the_games() {
+    let scratch = Scratch::new();
+    scratch.run(&format!("{LEARN} --minutes 0.001 --selfplay-with false")).fails_with("false has failed");
+    let tools = shlex::try_quote(env!("CARGO_BIN_EXE_plyforge-tools")).unwrap();
+    scratch.run(&format!("learn --game baghchal --out other --minutes 0.001 --selfplay-with {tools}")).succeeds();
+    assert!(scratch.run("selfplay stats other/games/00001.games").succeeds().output.contains("10 games"));
+}
+
+#[test]
+fn a_built_in_player_that_is_written_out_plays_the_same_and_parameters_change_it() {
+    let scratch = Scratch::new();
+    for game in ["yinsh", "filler"] {
+        let path = scratch.path(game).display().to_string();
+        let listed =
+            support::lines(&support::finish(support::engine(&["player", "--game", game, "--out", &path]), b""));
+        assert!(listed.iter().any(|line| line.starts_with("aspiration ")), "{listed:?}");
+        let go = "go depth 5";
+        let usual = answers(game, &["Search value alphabeta"], go);
+        assert_eq!(answers(game, &["Search value alphabeta", &file_option(&scratch, game)], go), usual);
+        assert_ne!(
+            answers(game, &["Search value alphabeta", "Parameters value reduction=0, standing_depth=0"], go),
+            usual
+        );
+    }
+    assert!(answers("yinsh", &["Parameters value speed=2"], "").contains("no search parameter 'speed'"));
+    let mut cut = std::fs::read(scratch.path("yinsh")).unwrap();
+    for (length, cause) in [(100_000, "checksum"), (60, "cut off")] {
+        cut.truncate(length);
+        scratch.write("cut", &cut);
+        assert!(answers("yinsh", &[&file_option(&scratch, "cut")], "").contains(cause));
+    }
+}
