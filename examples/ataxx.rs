@@ -222,11 +222,15 @@ pub fn main() -> Result<ExitCode, RulesError> {
 fn the_game_is_sound() {
     let registry = Registry::of::<Ataxx>().unwrap();
     plyforge::testing::check(&registry);
-    for row in include_str!("../tests/data/ataxx_perft.tsv").lines().skip(1) {
-        let [spec, _, fen, counts] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
-        let position = registry.open(spec).unwrap().read_fen(fen).unwrap();
-        for (depth, count) in (1..=4).zip(counts.split(' ')) {
-            assert_eq!(position.perft(depth, true, &plyforge::Stopper::default(), |_, _| ()), Ok(count.parse().ok()));
+    // The counts of the library libataxx: from the start, with gaps, and with passes.
+    for (fen, counts) in [
+        ("x5o/7/7/7/7/7/o5x x 0 1", [16, 256, 6460, 155_888]),
+        ("x5o/7/2-1-2/7/2-1-2/7/o5x x 0 1", [14, 196, 4184, 86_528]),
+        ("7/7/7/7/ooooooo/ooooooo/xxxxxxx x 0 1", [1, 75, 249, 14_270]),
+    ] {
+        let position = registry.open("ataxx").unwrap().read_fen(fen).unwrap();
+        for (depth, count) in (1..).zip(counts) {
+            assert_eq!(position.perft(depth, true, &plyforge::Stopper::default(), |_, _| ()), Ok(Some(count)));
         }
     }
 }

@@ -79,7 +79,7 @@ fn an_interrupted_training_goes_on_to_the_same_network() {
 #[test]
 fn wrong_input_is_refused_with_the_cause() {
     let scratch = Scratch::new();
-    for (spec, name) in [("baghchal", "goats"), ("yinsh", "rings"), ("twistago:players=3", "three")] {
+    for (spec, name) in [("baghchal", "goats"), ("yinsh", "rings"), ("filler", "cells")] {
         scratch.run(&format!("selfplay --game {spec} --player nodes=1 --games 1 --out {name}")).succeeds();
     }
     let network = std::fs::read(format!("{DATA}/training/baghchal-1.nnue")).unwrap();
@@ -87,7 +87,7 @@ fn wrong_input_is_refused_with_the_cause() {
     scratch.write("cut.nnue", &network[..network.len() / 2]);
     for (arguments, cause) in [
         ("train --data goats", "too few positions"),
-        ("train --data three", "no network can judge twistago:players=3"),
+        ("train --data cells", "no network can judge filler"),
         ("train --data goats rings", "holds games of yinsh, not of baghchal"),
         ("train --data goats --from cut.nnue", "cut off"),
         ("train --data rings --from whole.nnue", "no network for yinsh"),

@@ -19,9 +19,20 @@ pub(super) fn check(start: &Position) -> Result<(), InputError> {
         refuse!("it needs an evaluation");
     }
     facts.evaluations.iter().try_for_each(|evaluation| check_evaluation(facts.name, evaluation))?;
-    start.history.board().map_or(Ok(()), |board| board.check(facts.seats))?;
-    let fits = |bytes| check_player(&PlayerFile::built_in(bytes)?, start);
-    facts.player.map_or(Ok(()), fits).map_err(|error| error.within("PLAYER"))
+    start.history.board().map_or(Ok(()), |board| board.check(facts.seats))
+}
+
+/// `start` is that of the usual settings. Where there are others, the player may be for those.
+pub(super) fn check_built_in_player(definition: &Definition, start: &Position) -> Result<(), InputError> {
+    let fits = |bytes| {
+        let player = PlayerFile::built_in(bytes)?;
+        check_player(&player, start)?;
+        player
+            .network
+            .filter(|_| definition.keys.is_empty())
+            .map_or(Ok(()), |network| network.check(start.sight().as_ref()))
+    };
+    start.history.facts().player.map_or(Ok(()), fits).map_err(|error| error.within("PLAYER"))
 }
 
 /// Refuses a player that was not made for the game of this position.

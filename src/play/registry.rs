@@ -55,6 +55,7 @@ impl Registry {
             declaration::check_names(&definition)?;
             let variant = self.open(definition.name)?;
             declaration::check(&variant.start())?;
+            declaration::check_built_in_player(&definition, &variant.start())?;
             trial::run(&variant)
         };
         let checked = attempt(check).unwrap_or_else(|panic| Err(panic.into()));

@@ -35,6 +35,9 @@ pub fn check(registry: &Registry) {
 }
 
 fn check_game(registry: &Registry, definition: &Definition) {
+    let usual = registry.open(definition.name).unwrap_or_else(|error| panic!("{error}")).start();
+    declaration::check_built_in_player(definition, &usual)
+        .unwrap_or_else(|error| panic!("{}: {error}", definition.name));
     for spec in definition.specs() {
         let variant = &registry.open(spec).unwrap_or_else(|error| panic!("{spec}: {error}"));
         declaration::check(&variant.start()).unwrap_or_else(|error| panic!("{spec}: {error}"));

@@ -44,7 +44,7 @@ pub(super) fn run(arguments: &Arguments, registry: &Registry, host: &Host) -> an
             searcher.new_game();
             searcher.resolve(&position);
             let started = host.clock.now();
-            let analysis = searcher.search(&position, limits)?;
+            let analysis = searcher.prepare(&position, limits).for_the_move_alone().run()?;
             tally.elapsed += host.clock.now().saturating_sub(started);
             tally.nodes += analysis.nodes;
             let results = analysis.lines.iter().flat_map(|line| [line.moves[0].into(), line.centipawns as u64]);

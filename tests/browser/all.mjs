@@ -2,6 +2,7 @@
 
 import './analyse.mjs';
 import './board.mjs';
+import './default-board.mjs';
 import './edit.mjs';
 import './fairness.mjs';
 import './firefox.mjs';

@@ -17,6 +17,7 @@ import { chromium } from '../../tools/gui/playwright.js';
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const PROGRAMS = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'debug');
 export const [TOOLS, ENGINE] = [join(PROGRAMS, 'plyforge-tools'), join(PROGRAMS, 'plyforge')];
+export const CONNECT_FOUR = join(PROGRAMS, 'examples/connect4');
 export const DATA = join(ROOT, 'tests/data');
 export const OPTIONS = "option.Hash=4 'option.TablePath=<empty>'";
 /** In milliseconds. Only a failing test waits this long, even on a busy machine. */
@@ -64,9 +65,9 @@ export const resumeServer = (address, engine = OPTIONS, ...more) =>
  * @param {string[]} words
  * @param {Record<string, string>} variables
  */
-export async function launchServer(words, variables = {}) {
+export async function launchServer(words, variables = {}, program = TOOLS) {
   const env = { ...process.env, ...homeAt(scratch), ...variables };
-  const server = spawn(TOOLS, ['gui', ...words], { env, stdio: ['ignore', 'pipe', 'inherit'] });
+  const server = spawn(program, ['gui', ...words], { env, stdio: ['ignore', 'pipe', 'inherit'] });
   servers.push(server);
   const failed = once(server, 'exit').then(() => ['the server ended']);
   const [address] = await Promise.race([once(createInterface(server.stdout), 'line'), failed]);

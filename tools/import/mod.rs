@@ -96,7 +96,9 @@ impl<'a> Reader<'a> {
             let line = line + lines_above;
             ensure!(!json.as_ref().is_err_and(serde_json::Error::is_eof), CutShort(line));
             let record = json.context("this is no game record").and_then(GameRecord::from_json);
-            record.and_then(|record| ReplayedGame::of_record(self.registry, record)).with_context(|| format!("line {line}"))
+            record
+                .and_then(|record| ReplayedGame::of_record(self.registry, record))
+                .with_context(|| format!("line {line}"))
         })
     }
 

@@ -130,9 +130,10 @@ impl Model {
             weights: lines[..parts.inputs].as_chunks().0.iter().map(pair).collect(),
             biases: lines[parts.inputs].0.map(|bias| whole(bias, NEURON_BIAS_UNIT)),
             outputs: from_fn(|output| {
-                let weights = if output < outputs { lines[parts.inputs + 1 + output] } else { ZEROS };
-                let bias = whole(lines[parts.head - 1].0[output], OUTPUT_BIAS_UNIT);
-                (weights.0.map(|weight| whole(weight, WEIGHT_UNIT) as i16), bias)
+                let own =
+                    (output < outputs).then(|| (lines[parts.inputs + 1 + output], lines[parts.head - 1].0[output]));
+                let (weights, bias) = own.unwrap_or((ZEROS, 0.0));
+                (weights.0.map(|weight| whole(weight, WEIGHT_UNIT) as i16), whole(bias, OUTPUT_BIAS_UNIT))
             }),
         };
         let mut rows: Vec<_> = lower.chunks(BLOCK_LINES).map(block).collect();
