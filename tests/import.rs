@@ -95,6 +95,9 @@ fn resignations_and_results_end_a_game() {
         let ending = &convert(text, "--to jsonl").succeeds().json()["ending"];
         assert_eq!((&ending["winner"], &ending["cause"]), (&json!(winner), &json!(cause)), "{text}");
     }
+    let filler = "[Game \"filler\"]\n[FEN \"rrgb/yrrp/kgpp\"]\n";
+    assert_eq!(moves(format!("{filler}red resigns\n")), "red\n");
+    convert(format!("{filler}red first\n"), "--to moves").fails_with("line 3");
     assert_eq!(moves("1. G33 B1112 1-0 1. G13 resigns\n1. G31"), "c3 a5-b5\nc5\na3\n");
 }
 

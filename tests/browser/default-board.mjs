@@ -13,7 +13,7 @@ test('a click anywhere in a column drops a disc, and four in a row end the game'
   await newGame(page, 'connect4', { 'Seat 1': 'person', 'Seat 2': 'person' });
   for (const [turn, place] of ['d6', 'e1', 'd2', 'e5', 'd3', 'e3', 'd6'].entries()) {
     await click(page, place);
-    await lists(page, '4 5 4 5 4 5 4'.slice(0, 2 * turn + 1));
+    await lists(page, 'd e d e d e d'.slice(0, 2 * turn + 1));
   }
   await sees(page, '.status.over', 'Seat 1');
 });
@@ -28,5 +28,5 @@ test('the editor paints discs, and refuses one that hangs in the air', async (co
   await page.locator('.status.wrong').waitFor({ state: 'detached' });
   await press(page, 'Analyse');
   await page.locator('body[data-mode=analyse]').waitFor();
-  assert.match(await page.getByLabel('FEN').inputValue(), /\/2x4( |$)/);
+  assert.match(await page.getByLabel('FEN').inputValue(), /\/\.\.x\.{4}$/);
 });

@@ -64,7 +64,10 @@ impl Scanner<'_> {
             let moves = tokens.iter().filter(|token| lexicon.is_move(token)).count();
             (moves, tokens.iter().filter(|token| lexicon.is_prose(token)).count())
         };
-        let (moves, prose) = count(tokens);
+        // A result after the last move is no prose.
+        let end = tokens.iter().rposition(|token| lexicon.is_move(token)).map(|last| last + 1);
+        let end = end.filter(|&end| lexicon.verdicts(&tokens[end..]).is_some()).unwrap_or(tokens.len());
+        let (moves, prose) = count(&tokens[..end]);
         let first = tokens.iter().position(|token| lexicon.is_move(token));
         let before = &tokens[..first.unwrap_or(tokens.len())];
         let is_side = |token: &Token| token.word().is_none_or(|word| lexicon.seat(word).is_some());
