@@ -6,9 +6,9 @@ use super::mix;
 
 /// The same in every run, unlike the standard hasher, and whatever the width of `usize`.
 #[inline(always)]
-pub(crate) fn of(value: &impl Hash, salt: u64) -> u64 {
+pub(crate) fn of<T: Hash>(value: &T, salt: u64) -> u64 {
     let mut key = Key(salt);
-    value.hash(&mut key);
+    T::hash(value, &mut key);
     key.finish()
 }
 

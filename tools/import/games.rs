@@ -83,7 +83,8 @@ impl<'a> Games<'a> {
                 heading.title += &item.title;
             }
             // Words below a position, and above no move, may be all the moves that the game has.
-            let is_last_word = heading.fen.is_some() && !next.is_some_and(|next| matches!(next.kind, ItemKind::Move(..)));
+            let is_last_word =
+                heading.fen.is_some() && !next.is_some_and(|next| matches!(next.kind, ItemKind::Move(..)));
             match &item.kind {
                 ItemKind::Header(detail) if !heading.add(item.line, detail) => break,
                 ItemKind::Header(Detail::Spec(spec, true)) if self.reader.required.is_none() => {
@@ -108,7 +109,9 @@ impl<'a> Games<'a> {
                         break;
                     }
                 }
-                ItemKind::Mention(words) if mention.is_none() && (is_last_word || Window::opens(words, &self.usual)) => {
+                ItemKind::Mention(words)
+                    if mention.is_none() && (is_last_word || Window::opens(words, &self.usual)) =>
+                {
                     mention = Some((item.line, words[0].clone()));
                 }
                 ItemKind::Mention(_) => {}

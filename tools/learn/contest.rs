@@ -30,6 +30,7 @@ impl Contest<'_> {
     ) -> Result<Vec<(u64, f64)>> {
         let (started, mut used, mut leads) = (Instant::now(), AHashSet::new(), Vec::new());
         let play = |playground: &mut Playground, number: u64| {
+            playground.adjudicates = true;
             let start =
                 play::opening(self.registry, self.rules, self.opening_moves, &mut play::stream(self.seed, &[number]))?;
             // With more than two seats one player sits alone, so they take turns at that.

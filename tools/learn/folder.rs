@@ -28,7 +28,7 @@ pub(super) struct Journal {
     version: u32,
     /// A run is resumed only if this is unchanged.
     pub subject: Value,
-    /// The first games were played at random.
+    /// It began with a network that knew nothing.
     pub is_from_scratch: bool,
     /// It began with a network that had been trained.
     pub is_trained: bool,

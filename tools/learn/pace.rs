@@ -15,8 +15,9 @@ pub(super) struct Pace {
     pub nodes: u64,
     /// The rate at which the round's training starts.
     pub rate: f32,
-    /// See [`Teaching`](crate::tools::train::network::Teaching).
-    pub margin_share: f64,
+    /// Falls from 1 to 0 as the network's scores come to mean something. Until then it leans on margins and on
+    /// sharpened scores.
+    pub youth: f64,
     /// How much of the run is over, from 0 to 1.
     pub progress: f64,
 }
@@ -31,13 +32,13 @@ impl Pace {
             seconds: if left < 1.5 * usual { left } else { usual },
             nodes: (130.0 * (experience * threads as f64 / 60.0).sqrt()).clamp(100.0, 5000.0) as u64,
             rate: (if is_trained { 0.001 } else { 0.004 } * (1.0 - 0.75 * progress)) as f32,
-            margin_share: if is_trained { 0.0 } else { 0.5 * (1.0 - 2.0 * progress).max(0.0) },
+            youth: if is_trained { 0.0 } else { (1.0 - 2.0 * progress).max(0.0) },
             progress,
         })
     }
 
     pub fn for_games(&self) -> Duration {
-        self.share(0.62)
+        self.share(0.66)
     }
 
     pub fn for_training(&self) -> Duration {
@@ -45,7 +46,7 @@ impl Pace {
     }
 
     pub fn for_trials(&self) -> Duration {
-        self.share(0.1)
+        self.share(0.07)
     }
 
     pub fn for_the_match(&self) -> Duration {

@@ -12,8 +12,9 @@ use crate::tools::train::network::{Adam, Block, Model, Schedule, Trainer, fits_a
 const DECAY: f32 = 0.05;
 /// The rate ends each round at this share of its start.
 const LAST_RATE: f32 = 0.03;
-/// A network gets another block once it has so many positions, in all symmetries, for each weight that it would have.
-const POSITIONS_PER_WEIGHT: usize = 60;
+/// A network gets another block once it has so many positions, in all symmetries, for each weight that it would have,
+/// times its blocks: each one slows the search, and brings less than the one before.
+const POSITIONS_PER_WEIGHT: usize = 40;
 
 pub(super) struct Pupil {
     pub shape: Shape,
@@ -46,7 +47,7 @@ impl Pupil {
         let mut wider = Shape { blocks: self.shape.blocks + 1, ..self.shape.clone() };
         if wider.blocks <= MOST_BLOCKS
             && fits_a_file(&wider)
-            && positions > POSITIONS_PER_WEIGHT * wider.rows().max(2000) * wider.blocks * SUMS
+            && positions > POSITIONS_PER_WEIGHT * wider.rows().max(2000) * wider.blocks.pow(2) * SUMS
         {
             wider.blocks -= 1;
             let model = self.adam.model.widened(&mut wider, random);

@@ -76,6 +76,8 @@ impl<'a> Run<'a> {
 
         let [stored_best, stored_latest] = folder.players();
         let (mut best, mut parameters) = stored_best.as_deref().map_or(first, |path| read(Some(path)))?;
+        // Playouts would take a whole round for a few games, so a game that has nothing else starts from scratch too.
+        let is_from_scratch = is_from_scratch || best.evaluation().is_none();
         let journal = journal
             .unwrap_or_else(|| Journal::new(subject, is_from_scratch, !is_from_scratch && best.network.is_some()));
         let mut network = best.network.clone().filter(|_| stored_best.is_some() || !journal.is_from_scratch);
@@ -85,6 +87,7 @@ impl<'a> Run<'a> {
         } else if network.is_none() && (journal.is_from_scratch || parameters.reverse_futility_depth == 0) {
             parameters = trials::usual_parameters();
         }
+        trials::prepare(&mut parameters);
         let pupil = if let Some(network) = &network {
             Pupil::of(network)
         } else {
@@ -125,9 +128,8 @@ impl<'a> Run<'a> {
 
     fn work(&mut self, pace: &Pace, show: &dyn Fn(&str)) -> Result<Option<Round>> {
         show("playing itself");
-        let at_random = self.journal.is_from_scratch && self.journal.rounds.is_empty();
-        let teacher = (!at_random).then_some(&self.best);
-        self.school.play(&self.folder, teacher, pace, self.arguments.selfplay_with.as_deref(), self.random.bits())?;
+        let command = self.arguments.selfplay_with.as_deref();
+        self.school.play(&self.folder, &self.best, pace, command, self.random.bits())?;
         show("training");
         let positions = self.school.read(&self.folder, pace)?;
         self.pupil.grow_to_fit(self.school.positions_in_all_symmetries(), &mut self.random);

@@ -9,8 +9,8 @@ use anyhow::{Context, Result, ensure};
 use super::folder::Folder;
 use super::pace::Pace;
 use super::pupil::Pupil;
-use crate::eval::PlayerFile;
 use crate::eval::network::Sight;
+use crate::eval::{PlayerFile, centipawns};
 use crate::game::Random;
 use crate::tools::records::Ruleset;
 use crate::tools::train::contestant::{Contestant, plain_options};
@@ -19,13 +19,16 @@ use crate::tools::train::network::{Lessons, Teaching, Trainer};
 use crate::tools::train::play;
 use crate::tools::train::pool::Pool;
 use crate::tools::train::selfplay::Recipe;
-use crate::{Algorithm, Limits, Options, Registry};
+use crate::{Limits, Options, Registry};
 
 /// Training looks back over this share of all games. Those of weaker players would hold it back.
 const WINDOW: f64 = 0.6;
-const LOOKAHEAD: f64 = 0.8;
-/// Random games teach only who is far ahead, and these are enough for that.
-const RANDOM_GAMES: u64 = 600;
+const LOOKAHEAD: f64 = 0.85;
+/// A young network's scores are so flat that what they tell drowns in the noise of results. They are stretched until
+/// half of them lie this many centipawns from an even game.
+const USUAL_LEAD: f64 = 150.0;
+/// The part of a result that a young network takes from the final margin.
+const MARGIN_SHARE: f64 = 0.5;
 /// So that some are held out, however short the round.
 const FEWEST_GAMES: u64 = 10;
 /// The turns in a game that start with a random move.
@@ -74,22 +77,18 @@ impl<'a> School<'a> {
         })
     }
 
-    /// Adds a file of games by this player, or else by random movers. `command` plays most of them, if there is one.
+    /// Adds a file of games by this player. `command` plays most of them, if there is one.
     pub fn play(
         &mut self,
         folder: &Folder,
-        player: Option<&PlayerFile>,
+        player: &PlayerFile,
         pace: &Pace,
         command: Option<&str>,
         seed: u64,
     ) -> Result<()> {
         let (files, path) = folder.games()?;
-        let options = Options {
-            player: player.cloned(),
-            algorithm: player.is_none().then_some(Algorithm::Random),
-            ..plain_options()
-        };
-        let noise = if player.is_some() { (RANDOM_TURNS / self.length).min(0.1) } else { 0.0 };
+        let options = Options { player: Some(player.clone()), ..plain_options() };
+        let noise = (RANDOM_TURNS / self.length).min(0.1);
         // Short openings teach the first moves, and long ones bring variety.
         let opening_moves = self.opening_moves * [3, 1, 4, 2][files.len() % 4] / 3;
         let contestant = Contestant { noise, ..Contestant::new(&options, Limits::nodes(pace.nodes), self.rules)? };
@@ -101,13 +100,11 @@ impl<'a> School<'a> {
             opening_moves,
             seed,
         };
-        let command = command.filter(|_| player.is_some());
         let time = if command.is_some() { Duration::ZERO } else { pace.for_games() };
-        let most = if player.is_some() { u64::MAX } else { RANDOM_GAMES };
 
         let (mut writer, started, mut games, mut moves) = (Writer::open(&path)?, Instant::now(), 0, 0);
         writer.begin(&recipe.header())?;
-        let goes_on = |number| number < FEWEST_GAMES || (number < most && started.elapsed() < time);
+        let goes_on = |number| number < FEWEST_GAMES || started.elapsed() < time;
         self.pool.run_while(
             goes_on,
             |playground, number| recipe.play(playground, number),
@@ -116,7 +113,7 @@ impl<'a> School<'a> {
                 writer.append(&game)
             },
         )?;
-        if moves > 0 && player.is_some() {
+        if moves > 0 {
             self.length = moves as f64 / f64::from(games);
             self.move_time = started
                 .elapsed()
@@ -138,7 +135,7 @@ impl<'a> School<'a> {
         let games = (self.nodes_a_second.unwrap_or(here) * pace.for_games().as_secs_f64() / nodes_a_game)
             .ceil()
             .max(FEWEST_GAMES as f64);
-        let player = format!("option.EvalFile={}", std::path::absolute(folder.path.join(Folder::BEST))?.display());
+        let player = format!("option.EvalFile={}", folder.path.join(Folder::BEST).display());
         let player = shlex::try_join([player.as_str(), &format!("nodes={}", pace.nodes)])?;
         let (mut child, started) = (Command::new(program), Instant::now());
         child
@@ -183,11 +180,12 @@ impl<'a> School<'a> {
     }
 
     fn lessons_of(&self, path: &Path, scratch: &Path, pace: &Pace) -> Result<Lessons> {
-        // A random mover's scores say nothing.
-        let lookahead = if Reader::open(path)?.header.player.contains(" random ") { 1.0 } else { LOOKAHEAD };
         let Self { registry, game, sight, ref threads, .. } = *self;
-        let teaching =
-            Teaching { registry, game, sight, lookahead, margin_share: pace.margin_share, tables: None, threads };
+        let sharpness = (USUAL_LEAD / usual_lead(&mut Reader::open(path)?, sight.seats)?).max(1.0).powf(pace.youth);
+        // A run's first games may be by a network that knows nothing, so only their results count.
+        let lookahead = if pace.progress == 0.0 && pace.youth > 0.0 { 1.0 } else { LOOKAHEAD };
+        let margin_share = MARGIN_SHARE * pace.youth;
+        let teaching = Teaching { registry, game, sight, lookahead, margin_share, sharpness, tables: None, threads };
         let mut lessons = Lessons::new(scratch, sight)?;
         lessons.read(path, &teaching, &self.pool.halt).map(|()| lessons)
     }
@@ -214,4 +212,14 @@ impl<'a> School<'a> {
         let trainer = Trainer { sight: self.sight, threads: &self.threads, halt: &self.pool.halt };
         pupil.train(&trainer, [&blocks, &held_out], most, time, rate, random)
     }
+}
+
+/// The median distance from an even game among the scores of a file's first games.
+fn usual_lead(reader: &mut Reader, seats: usize) -> Result<f64> {
+    let (even, mut leads) = (centipawns(1.0 / seats as f64), Vec::new());
+    for game in std::iter::from_fn(|| reader.next_game().transpose()).take(200) {
+        leads.extend(game?.plies.iter().filter_map(|ply| ply.score).map(|score| score.abs_diff(even)));
+    }
+    leads.sort_unstable();
+    Ok(leads.get(leads.len() / 2).map_or(1.0, |&lead| f64::from(lead.max(1))))
 }

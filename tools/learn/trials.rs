@@ -9,30 +9,48 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::{Parameters, Random};
 
-/// Each parameter's value where a run starts, the value that switches its rule on, and whether it may be off.
-const KNOBS: [(&str, i32, i32, bool); 17] = [
-    ("aspiration", 30, 30, true),
-    ("quiescence", 0, 2, true),
-    ("sorting_depth", 4, 4, true),
-    ("standing_depth", 5, 5, true),
-    ("standing_margin", 70, 70, false),
-    ("futility_depth", 0, 2, true),
-    ("futility_margin", 150, 150, false),
-    ("late_move_depth", 3, 3, true),
-    ("late_move_count", 8, 8, false),
-    ("reduction", 50, 50, true),
-    ("reduction_base", 60, 60, false),
-    ("full_moves", 2, 2, false),
-    ("shortfall_step", 60, 60, true),
-    ("follow_up_reduction", 0, 1, true),
-    ("reply_weight", 100, 100, true),
-    ("null_reduction", 0, 2, true),
-    ("unknown_depth", 0, 4, true),
+/// A parameter that is put on trial.
+struct Knob {
+    key: &'static str,
+    /// Where a run starts.
+    usual: i32,
+    /// The value that switches its rule on.
+    on: i32,
+    /// The parameter that switches its rule, if it does not do so itself.
+    switch: Option<&'static str>,
+}
+
+const fn rule(key: &'static str, usual: i32, on: i32) -> Knob {
+    Knob { key, usual, on, switch: None }
+}
+
+const fn detail(switch: &'static str, key: &'static str, usual: i32) -> Knob {
+    Knob { key, usual, on: usual, switch: Some(switch) }
+}
+
+const KNOBS: &[Knob] = &[
+    rule("aspiration", 30, 30),
+    rule("quiescence", 0, 2),
+    rule("sorting_depth", 5, 5),
+    rule("standing_depth", 5, 5),
+    detail("standing_depth", "standing_margin", 45),
+    rule("futility_depth", 0, 3),
+    detail("futility_depth", "futility_margin", 150),
+    rule("late_move_depth", 4, 4),
+    detail("late_move_depth", "late_move_count", 8),
+    rule("reduction", 50, 50),
+    detail("reduction", "reduction_base", 80),
+    detail("reduction", "full_moves", 2),
+    rule("shortfall_step", 60, 60),
+    rule("follow_up_reduction", 0, 1),
+    rule("reply_weight", 100, 100),
+    rule("null_reduction", 0, 2),
+    rule("unknown_depth", 0, 4),
 ];
 /// A smaller step would take too many games to tell.
 const STEP: f64 = 1.6;
 /// The standard errors by which a rival must lead to be taken, and trail to be dropped.
-const TO_TAKE: f64 = 1.6;
+const TO_TAKE: f64 = 2.0;
 const TO_DROP: f64 = -1.0;
 const FEWEST_ROTATIONS: u32 = 60;
 /// A rival that has made no difference in so many makes way for the next.
@@ -52,11 +70,29 @@ struct Trial {
 #[serde(transparent)]
 pub(super) struct Trials(BTreeMap<String, Trial>);
 
+fn knob(key: &str) -> Option<&'static Knob> {
+    KNOBS.iter().find(|knob| knob.key == key)
+}
+
+fn is_off(parameters: Parameters, key: &str) -> bool {
+    parameters.list().iter().any(|(other, value)| other == key && *value == 0)
+}
+
+/// Gives each rule that is off the usual details, so that it has a fair trial.
+pub(super) fn prepare(parameters: &mut Parameters) {
+    let given = *parameters;
+    for (name, _, value) in parameters.fields() {
+        if let Some(knob) = knob(name).filter(|knob| *value == 0 && knob.switch.is_some_and(|key| is_off(given, key))) {
+            *value = knob.usual;
+        }
+    }
+}
+
 /// Where a run starts if the game has no parameters of its own.
 pub(super) fn usual_parameters() -> Parameters {
     let mut parameters = Parameters::PLAIN;
     for (name, _, value) in parameters.fields() {
-        *value = KNOBS.iter().find(|knob| knob.0 == name).map_or(0, |knob| knob.1);
+        *value = knob(name).map_or(0, |knob| knob.usual);
     }
     parameters
 }
@@ -64,10 +100,13 @@ pub(super) fn usual_parameters() -> Parameters {
 impl Trials {
     /// The parameters with every rival in place.
     fn rivals(&self, mut parameters: Parameters) -> Parameters {
+        let given = parameters;
         for (name, range, value) in parameters.fields() {
-            let Some(&(_, _, on, may_be_off)) = KNOBS.iter().find(|knob| knob.0 == name) else { continue };
+            let is_at_work = |knob: &&Knob| knob.switch.is_none_or(|key| !is_off(given, key));
+            let Some(&Knob { on, switch, .. }) = knob(name).filter(is_at_work) else { continue };
             let (more, less) = ((f64::from(*value) * STEP).ceil() as i32, (f64::from(*value) / STEP) as i32);
-            let rivals = if *value == 0 { &[on][..] } else { &[more, less.max(1), 0][..2 + usize::from(may_be_off)] };
+            let rivals =
+                if *value == 0 { &[on][..] } else { &[more, less.max(1), 0][..2 + usize::from(switch.is_none())] };
             *value = rivals[self.0.get(name).map_or(0, |trial| trial.turn) % rivals.len()].min(*range.end());
         }
         parameters

@@ -62,13 +62,18 @@ pub(crate) struct Playground<'a> {
     threads: usize,
     /// One for each seat, since scores by different weights must not meet.
     searchers: Vec<Searcher>,
+    /// Ends a game for two once both sides are all but sure of the winner.
+    pub adjudicates: bool,
 }
+
+/// In `cp`, an expected result of 99%.
+const ALL_BUT_SURE: i32 = 800;
 
 type Watcher<'a> = &'a mut dyn FnMut(&Position, Move, Option<i32>);
 
 impl<'a> Playground<'a> {
     pub fn new(stopper: &'a Stopper, threads: usize) -> Self {
-        Self { stopper, threads, searchers: Vec::new() }
+        Self { stopper, threads, searchers: Vec::new(), adjudicates: false }
     }
 
     /// Plays to the end, and shows `watch` each move with its search's score, or without one if it was random.
@@ -76,6 +81,7 @@ impl<'a> Playground<'a> {
     pub fn play(&mut self, start: &Start, seating: &[&Contestant], mut watch: Option<Watcher>) -> Result<Outcome> {
         let (mut position, mut random) = (start.position.clone(), Random::new(start.seed));
         self.prepare(seating, &mut random)?;
+        let mut favourites = [None; 2];
         loop {
             if let Some(outcome) = position.outcome() {
                 return Ok(outcome);
@@ -90,6 +96,15 @@ impl<'a> Playground<'a> {
                 let analysis = if watch.is_some() { search } else { search.for_the_move_alone() }.run()?;
                 (analysis.best_move(), Some(analysis.lines[0].centipawns))
             };
+            if self.adjudicates && position.seats() == 2 {
+                let sure = score.filter(|score| score.abs() >= ALL_BUT_SURE);
+                favourites[position.seat()] = sure.map(|score| position.seat() ^ usize::from(score < 0));
+                if let [Some(winner), Some(other)] = favourites
+                    && winner == other
+                {
+                    return Ok(Outcome::Win(winner));
+                }
+            }
             if let Some(watch) = &mut watch {
                 watch(&position, action, score);
             }

@@ -6,7 +6,7 @@ use super::{
     WEIGHT_UNIT,
 };
 use crate::eval::MOST_CENTIPAWNS;
-use crate::game::{Cpu, Inputs, MOST_SEATS, MOST_WORDS, Seat};
+use crate::game::{Cpu, Inputs, MOST_SEATS, MOST_WORDS, Portable, Seat};
 
 /// A row's number, and 1 to add it or -1 to take it away.
 type Change = (u16, i16);
@@ -31,7 +31,7 @@ impl Accumulator {
         if let Some(tuples) = &network.shape.tuples {
             fresh.picked.clone_from(&tuples.firsts);
             fresh.rows.resize(2 * LANES * fresh.picked.len() + 2, (0, 0));
-            fresh.sum_afresh(network, tuples);
+            fresh.sum_afresh(Portable, network, tuples);
         }
         fresh
     }
@@ -43,12 +43,12 @@ impl Accumulator {
         let (words, counts) = (&inputs.words[..sizes[0]], &inputs.counts[..sizes[1]]);
         if network.biases.len() > 1 {
             self.list_changed_bits(words);
-            add_blocks(&mut self.sums[..network.biases.len()], &network.rows, &self.bits);
+            add_blocks(cpu, &mut self.sums[..network.biases.len()], &network.rows, &self.bits);
             return self.score(cpu, network, network.biases.len(), counts, inputs.head, 0);
         }
         // One block stays in the registers, and needs no list.
         let mut sums = self.sums[0].0;
-        each_change(&mut self.words, words, |(bit, sign)| add(&mut sums, &network.rows[usize::from(bit)].0, sign));
+        each_change(&mut self.words, words, |(bit, sign)| add(cpu, &mut sums, &network.rows[usize::from(bit)].0, sign));
         self.sums[0].0 = sums;
         self.score(cpu, network, 1, counts, inputs.head, 0)
     }
@@ -69,10 +69,10 @@ impl Accumulator {
         let Some(tuples) = &shape.tuples else { unreachable!("the caller has seen them") };
         self.list_changed_bits(&inputs.words[..shape.words]);
         if ROWS_PER_BIT * self.bits.len() >= tuples.sizes().len() {
-            add_blocks(&mut self.picked, tuples.steps(mover), &self.bits);
-            self.sum_afresh(network, tuples);
+            add_blocks(cpu, &mut self.picked, tuples.steps(mover), &self.bits);
+            self.sum_afresh(cpu, network, tuples);
         } else if !self.bits.is_empty() {
-            self.swap_rows(network, tuples.steps(mover));
+            self.swap_rows(cpu, network, tuples.steps(mover));
         }
         self.score(cpu, network, shape.blocks, &inputs.counts[..shape.counts], shape.head(inputs.head, mover), role)
     }
@@ -84,13 +84,13 @@ impl Accumulator {
     }
 
     #[inline(always)]
-    fn sum_afresh(&mut self, network: &Network, tuples: &Tuples) {
+    fn sum_afresh(&mut self, cpu: impl Cpu, network: &Network, tuples: &Tuples) {
         let blocks = network.biases.len();
         for (block, (sums, biases)) in self.sums.iter_mut().zip(&network.biases).enumerate() {
             let (mut total, mut left) = (biases.0, tuples.sizes().len());
             for picked in &self.picked {
                 for &row in &picked.0[..left.min(LANES)] {
-                    add(&mut total, row_at(&network.rows, usize::from(row as u16) * blocks + block), 1);
+                    add(cpu, &mut total, row_at(&network.rows, usize::from(row as u16) * blocks + block), 1);
                 }
                 left = left.saturating_sub(LANES);
             }
@@ -99,11 +99,11 @@ impl Accumulator {
     }
 
     #[inline(always)]
-    fn swap_rows(&mut self, network: &Network, steps: &[Row<[i16; LANES]>]) {
+    fn swap_rows(&mut self, cpu: impl Cpu, network: &Network, steps: &[Row<[i16; LANES]>]) {
         let (lanes, mut count) = (self.picked.len(), 0);
         for (lane, picked) in self.picked.iter_mut().enumerate() {
             let before = picked.0;
-            add_rows(&mut picked.0, &steps[lane..], lanes, &self.bits);
+            add_rows(cpu, &mut picked.0, &steps[lane..], lanes, &self.bits);
             let mut changed =
                 (0..LANES).fold(0_u32, |set, index| set | u32::from(before[index] != picked.0[index]) << index);
             while changed != 0 {
@@ -112,7 +112,7 @@ impl Accumulator {
                 (changed, count) = (changed & (changed - 1), count + 2);
             }
         }
-        add_blocks(&mut self.sums[..network.biases.len()], &network.rows, &self.rows[..count]);
+        add_blocks(cpu, &mut self.sums[..network.biases.len()], &network.rows, &self.rows[..count]);
     }
 
     #[inline(always)]
@@ -163,26 +163,37 @@ fn row_at<const SIZE: usize>(rows: &[Row<[i16; SIZE]>], index: usize) -> &[i16; 
 }
 
 #[inline(always)]
-fn add<const SIZE: usize>(sums: &mut [i16; SIZE], row: &[i16; SIZE], sign: i16) {
-    for (sum, weight) in sums.iter_mut().zip(row) {
-        *sum = sum.wrapping_add(weight.wrapping_mul(sign));
+fn add<const SIZE: usize>(cpu: impl Cpu, sums: &mut [i16; SIZE], row: &[i16; SIZE], sign: i16) {
+    for (sums, weights) in sums.as_chunks_mut().0.iter_mut().zip(row.as_chunks().0) {
+        *sums = cpu.add_times(*sums, weights, sign);
     }
 }
 
 #[inline(always)]
-fn add_rows<const SIZE: usize>(sums: &mut [i16; SIZE], rows: &[Row<[i16; SIZE]>], stride: usize, changes: &[Change]) {
+fn add_rows<const SIZE: usize>(
+    cpu: impl Cpu,
+    sums: &mut [i16; SIZE],
+    rows: &[Row<[i16; SIZE]>],
+    stride: usize,
+    changes: &[Change],
+) {
     let mut total = *sums;
     for &(row, sign) in changes {
-        add(&mut total, row_at(rows, usize::from(row) * stride), sign);
+        add(cpu, &mut total, row_at(rows, usize::from(row) * stride), sign);
     }
     *sums = total;
 }
 
 #[inline(always)]
-fn add_blocks<const SIZE: usize>(sums: &mut [Row<[i16; SIZE]>], rows: &[Row<[i16; SIZE]>], changes: &[Change]) {
+fn add_blocks<const SIZE: usize>(
+    cpu: impl Cpu,
+    sums: &mut [Row<[i16; SIZE]>],
+    rows: &[Row<[i16; SIZE]>],
+    changes: &[Change],
+) {
     let blocks = sums.len();
     for (block, sums) in sums.iter_mut().enumerate() {
-        add_rows(&mut sums.0, &rows[block..], blocks, changes);
+        add_rows(cpu, &mut sums.0, &rows[block..], blocks, changes);
     }
 }
 

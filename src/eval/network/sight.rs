@@ -81,7 +81,8 @@ impl Frame {
         rules.pieces(state, &mut pieces);
         let (mover, seats) = (rules.seat(state), rules.seats());
         for (role, count) in counts.iter_mut().enumerate().take(seats) {
-            *count = POINT * rules.score(state, (mover + role) % seats).clamp(-127, 127);
+            *count =
+                POINT * rules.score(state, mover + role - seats * usize::from(mover + role >= seats)).clamp(-127, 127);
         }
         let mut own = counts[MOST_SEATS..].iter_mut();
         rules.features().counts(cpu, state, |count| own.next().into_iter().for_each(|place| *place = count));

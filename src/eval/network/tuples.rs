@@ -70,16 +70,19 @@ impl Tuples {
     }
 
     /// The board that they lie on.
+    #[inline(always)]
     pub fn frame(&self) -> Frame {
         self.frame
     }
 
     /// One for each seat if the board looks alike to them all once it is turned their way, or else 1.
+    #[inline(always)]
     pub fn views(&self) -> usize {
         self.views
     }
 
     /// How many rows each tuple has.
+    #[inline(always)]
     pub fn sizes(&self) -> &[u16] {
         &self.sizes
     }

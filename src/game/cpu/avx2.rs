@@ -1,9 +1,9 @@
 //! The x86-64 level with AVX2, BMI2, LZCNT and POPCNT.
 
 use std::arch::x86_64::{
-    __m256, __m256i, _mm256_add_epi32, _mm256_add_ps, _mm256_and_si256, _mm256_andnot_si256, _mm256_madd_epi16,
-    _mm256_mul_ps, _mm256_or_si256, _mm256_set1_epi32, _mm256_set1_ps, _mm256_sllv_epi64, _mm256_srlv_epi64,
-    _mm256_testz_si256, _mm256_xor_si256,
+    __m256, __m256i, _mm256_add_epi16, _mm256_add_epi32, _mm256_add_ps, _mm256_and_si256, _mm256_andnot_si256,
+    _mm256_madd_epi16, _mm256_mul_ps, _mm256_mullo_epi16, _mm256_or_si256, _mm256_set1_epi16, _mm256_set1_epi32,
+    _mm256_set1_ps, _mm256_sllv_epi64, _mm256_srlv_epi64, _mm256_testz_si256, _mm256_xor_si256,
 };
 use std::mem::transmute;
 use std::ops::{BitAnd, BitOr, BitXor};
@@ -54,6 +54,15 @@ impl Cpu for Avx2 {
             let values = _mm256_set1_epi32(transmute::<[i16; 2], i32>(values));
             let products = _mm256_madd_epi16(transmute::<[[i16; 2]; 8], __m256i>(*weights), values);
             transmute::<__m256i, [i32; 8]>(_mm256_add_epi32(transmute::<[i32; 8], __m256i>(sums), products))
+        }
+    }
+
+    #[inline(always)]
+    fn add_times(self, sums: [i16; 16], values: &[i16; 16], factor: i16) -> [i16; 16] {
+        // SAFETY: the token proves AVX2. Both types are 32 bytes, and every bit pattern is valid in each.
+        unsafe {
+            let multiples = _mm256_mullo_epi16(transmute::<[i16; 16], __m256i>(*values), _mm256_set1_epi16(factor));
+            transmute::<__m256i, [i16; 16]>(_mm256_add_epi16(transmute::<[i16; 16], __m256i>(sums), multiples))
         }
     }
 

@@ -33,6 +33,12 @@ pub trait Cpu: Copy + Send + Sync + 'static {
     /// Adds to each sum its two weights times the two values. It wraps on overflow.
     fn add_products(self, sums: [i32; 8], weights: &[[i16; 2]; 8], values: [i16; 2]) -> [i32; 8];
 
+    /// Adds to each sum its value times the factor. It wraps on overflow.
+    #[inline(always)]
+    fn add_times(self, sums: [i16; 16], values: &[i16; 16], factor: i16) -> [i16; 16] {
+        std::array::from_fn(|index| sums[index].wrapping_add(values[index].wrapping_mul(factor)))
+    }
+
     /// Adds to each sum its value times the factor, rounding twice. The compiler finds no vectors for this by itself.
     #[inline(always)]
     fn add_multiples(self, sums: [f32; 8], values: &[f32; 8], factor: f32) -> [f32; 8] {

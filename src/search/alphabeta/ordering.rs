@@ -14,7 +14,8 @@ const QUIET_RANK: i32 = Parameters::URGENT - 3;
 impl<G: Rules, C: Cpu> Worker<'_, G, C> {
     #[inline(always)]
     pub(super) fn list_moves(&mut self, node: &Node<G::State>, table_move: Move) -> Picker {
-        let stack = &mut self.ordering.stack;
+        // As a local, its length stays in a register.
+        let mut stack = std::mem::take(&mut self.ordering.stack);
         let (first, mut listed) = (stack.len(), false);
         self.game.shortcuts().moves_on(
             self.cpu,
@@ -26,6 +27,7 @@ impl<G: Rules, C: Cpu> Worker<'_, G, C> {
             },
         );
         let mut picker = Picker::new(first, stack.len());
+        self.ordering.stack = stack;
         if self.mode.selective {
             self.select_moves(node, &mut picker);
             listed = picker.indexes().any(|index| self.ordering.listed(index) == table_move);

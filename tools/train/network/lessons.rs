@@ -8,8 +8,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
-use crate::eval::expected_result;
 use crate::eval::network::Sight;
+use crate::eval::{centipawns, expected_result};
 use crate::game::{Inputs, MOST_SEATS, Seat, mix};
 use crate::tools::halt::Halt;
 use crate::tools::records::Ruleset;
@@ -103,6 +103,8 @@ pub(crate) struct Teaching<'a> {
     pub lookahead: f64,
     /// How much of a game's result is replaced by one that follows from its final margin.
     pub margin_share: f64,
+    /// By how much each score's distance from an even game is multiplied.
+    pub sharpness: f64,
     /// A folder of tables with true results.
     pub tables: Option<&'a str>,
     pub threads: &'a rayon::ThreadPool,
@@ -213,12 +215,14 @@ impl Teaching<'_> {
     /// A game's lessons, and its positions' marks.
     fn teach(&self, game: &PlayedGame, rules: &Ruleset) -> Result<(Vec<u8>, Vec<Mark>)> {
         let (mut verdicts, mut kept, mut marks) = (Vec::<Verdict>::new(), Vec::new(), Vec::new());
+        let even = f64::from(centipawns(1.0 / self.sight.seats as f64));
         let end = game.replay(self.registry, rules, |position, ply| {
             marks.push((position.key(), ply.score.unwrap_or(0) as u64));
             if position.is_settled() && (ply.score.is_some() || self.tables.is_some()) {
                 kept.push((verdicts.len(), position.inputs(self.sight)));
             }
-            verdicts.push((position.seat(), ply.score.map(|score| expected_result(score.into()))));
+            let expected = |score: i32| expected_result(even + self.sharpness * (f64::from(score) - even));
+            verdicts.push((position.seat(), ply.score.map(expected)));
         })?;
         let seats = self.sight.seats;
         let by_seat: Vec<_> = (0..seats)

@@ -1,5 +1,6 @@
 //! Fitting a network to games, for `train` and `learn`.
 
+mod factors;
 mod lessons;
 mod model;
 mod passes;

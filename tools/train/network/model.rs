@@ -4,6 +4,7 @@ use std::array::from_fn;
 
 use serde::{Deserialize, Serialize};
 
+use super::factors;
 use crate::eval::Network;
 use crate::eval::network::{Head, INPUT_UNIT, NEURONS, PRODUCTS, Row, SUMS, Shape, WEIGHT_UNIT};
 use crate::game::Random;
@@ -21,7 +22,7 @@ const OUTPUT_BIAS_UNIT: i32 = WEIGHT_UNIT * WEIGHT_UNIT;
 /// Where each part lies in a [`Model`], in lines.
 #[derive(Clone, Copy)]
 pub(super) struct Parts {
-    /// The lower part: the blocks of each row, and then those of the biases.
+    /// The lower part: the blocks of each row, then those of the biases, and then those of the [`factors`].
     pub lower: usize,
     /// A head starts with a line for each of these: the products and the counts.
     pub inputs: usize,
@@ -32,7 +33,11 @@ pub(super) struct Parts {
 impl Parts {
     pub fn of(shape: &Shape) -> Self {
         let inputs = shape.inputs();
-        Self { lower: (shape.rows() + 1) * shape.blocks * BLOCK_LINES, inputs, head: inputs + shape.outputs() + 2 }
+        Self {
+            lower: (shape.rows() + 1 + factors::count(shape)) * shape.blocks * BLOCK_LINES,
+            inputs,
+            head: inputs + shape.outputs() + 2,
+        }
     }
 }
 
@@ -69,7 +74,8 @@ impl Model {
             (0..lines).map(|_| Row(from_fn(|_| middle + spread * (2.0 * fraction(random) as f32 - 1.0)))).collect()
         };
         let (parts, biases) = (Parts::of(shape), shape.blocks * BLOCK_LINES);
-        let lower = [vec![ZEROS; parts.lower - biases], around(0.4, 0.2, biases)].concat();
+        let mut lower = [vec![ZEROS; shape.rows() * biases], around(0.4, 0.2, biases)].concat();
+        lower.resize(parts.lower, ZEROS);
         let (weights, outputs) = (around(0.0, 0.15, parts.inputs), around(0.0, 0.3, shape.outputs()));
         let head = [weights, vec![Row([0.2; NEURONS])], outputs, vec![ZEROS]].concat();
         Self([lower, head.repeat(shape.heads)].concat())
@@ -79,6 +85,7 @@ impl Model {
         let real = |numbers: [i32; NEURONS], unit: i32| Row(numbers.map(|number| number as f32 / unit as f32));
         let rows = network.rows.iter().chain(&network.biases).flat_map(|row| row.0.as_chunks().0);
         let mut lines: Vec<_> = rows.map(|weights| real(weights.map(i32::from), INPUT_UNIT)).collect();
+        lines.resize(Parts::of(&network.shape).lower, ZEROS);
         for head in &network.heads {
             let inputs = head.weights.iter().flat_map(|row| [0, 1].map(|half| row.0.map(|pair| pair[half].into())));
             lines.extend(inputs.map(|weights| real(weights, WEIGHT_UNIT)));
@@ -122,7 +129,14 @@ impl Model {
     pub fn quantised(&self, game: &str, shape: &Shape) -> Network {
         let whole = |weight: f32, unit: i32| (weight * unit as f32).round() as i32;
         let (parts, outputs) = (Parts::of(shape), shape.outputs());
-        let (lower, upper) = self.0.split_at(parts.lower);
+        let ((lower, upper), row_lines) = (self.0.split_at(parts.lower), shape.blocks * BLOCK_LINES);
+        let (lower, factors) = lower.split_at((shape.rows() + 1) * row_lines);
+        let mut lower = lower.to_vec();
+        for (row, factor) in factors::in_rows(shape) {
+            for (line, more) in lower[row * row_lines..][..row_lines].iter_mut().zip(&factors[factor * row_lines..]) {
+                line.0 = from_fn(|index| line.0[index] + more.0[index]);
+            }
+        }
         let block =
             |lines: &[Line]| Row(from_fn(|sum| whole(lines[sum / NEURONS].0[sum % NEURONS], INPUT_UNIT) as i16));
         let pair = |pair: &[Line; 2]| Row(from_fn(|neuron| pair.map(|line| whole(line.0[neuron], WEIGHT_UNIT) as i16)));

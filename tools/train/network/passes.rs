@@ -3,6 +3,7 @@
 use std::array::from_fn;
 use std::ops::Range;
 
+use super::factors;
 use super::lessons::Lesson;
 use super::model::{BLOCK_LINES, Line, Model, Parts, ZEROS};
 use crate::eval::network::{INPUT_UNIT, MOST_BLOCKS, NEURON_CEILING, NEURONS, PRODUCTS, Row, Shape};
@@ -26,6 +27,8 @@ pub(super) struct Batch {
     rows: Vec<u16>,
     counts: Vec<f32>,
     bits: Vec<u16>,
+    /// See [`factors::by_view`].
+    factors: Vec<Vec<Option<u16>>>,
     /// For each head.
     examples: Vec<Vec<Example>>,
 }
@@ -41,6 +44,9 @@ impl Batch {
     pub fn clear(&mut self, shape: &Shape) {
         self.rows.clear();
         self.counts.clear();
+        if self.factors.is_empty() {
+            self.factors = factors::by_view(shape);
+        }
         self.examples.resize_with(shape.heads, Vec::new);
         self.examples.iter_mut().for_each(Vec::clear);
     }
@@ -57,7 +63,11 @@ impl Batch {
             Some(tuples) => tuples.pick(lesson.mover(), &self.bits, &mut self.rows),
             None => self.rows.extend(&self.bits),
         }
-        self.rows.push(shape.rows() as u16);
+        let biases = shape.rows() as u16;
+        self.rows.push(biases);
+        if let Some(factors) = self.factors.get(lesson.mover()).or(self.factors.first()) {
+            self.rows.extend(self.bits.iter().filter_map(|&bit| Some(biases + 1 + factors[usize::from(bit)]?)));
+        }
         self.counts.extend(lesson.counts().map(|count| f32::from(count) / INPUT_UNIT as f32));
         let example = Example { rows: start..self.rows.len(), counts, targets: lesson.targets() };
         self.examples[shape.head(lesson.head(), lesson.mover())].push(example);

@@ -93,7 +93,8 @@ impl TrainArguments {
 
         let (threads, spinner) = (&Trainer::pool(pool.threads)?, system::spinner());
         let (lookahead, tables) = (self.lookahead, self.tables.as_deref());
-        let teaching = Teaching { registry, game, sight, lookahead, margin_share: 0.0, tables, threads };
+        let teaching =
+            Teaching { registry, game, sight, lookahead, margin_share: 0.0, sharpness: 1.0, tables, threads };
         let mut lessons =
             Lessons::new(self.out.ancestors().find(|folder| folder.is_dir()).unwrap_or(".".as_ref()), sight)?;
         for path in &self.data {
