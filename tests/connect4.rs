@@ -39,6 +39,7 @@ fn main() -> ExitCode {
         selfplay_feeds_the_gradient_tuner,
         the_genetic_tuner_writes_weights,
         spsa_writes_parameters,
+        a_stored_run_gives_its_scores_and_goes_on,
         learn_makes_a_player_from_the_board_that_beats_a_random_mover
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
@@ -194,4 +195,17 @@ fn learn_makes_a_player_from_the_board_that_beats_a_random_mover() {
     let summary: Value = serde_json::from_str(&summary).unwrap();
     assert!(summary["engines"][0]["wins"].as_u64().unwrap() >= 70, "{summary}");
     assert!(run_in(&folder, "player --game connect4 --option EvalFile=run/best.player").starts_with("Eval nnue\n"));
+}
+
+/// A network is of use only with the inputs that it was trained on, so the score must never change.
+fn a_stored_run_gives_its_scores_and_goes_on() {
+    let (folder, sample) = (tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/learn-1"));
+    let player = sample.join("best.player");
+    let answer =
+        speak(&format!("setoption name EvalFile value {}\nposition startpos moves d d c\neval\n", player.display()));
+    assert_eq!(answer.trim(), "Eval nnue gives SCORE cp for seat 2.");
+    for name in ["best.player", "learn.json"] {
+        std::fs::copy(sample.join(name), folder.path().join(name)).unwrap();
+    }
+    assert!(run_in(&folder, "learn --minutes 0.04 --resume --out .").starts_with("round ROUND,"));
 }

@@ -4,7 +4,8 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use plyforge::{
-    Algorithm, Definition, Engine, Error, Limits, Options, Outcome, Registry, Rules, Score, Searcher, Value,
+    Algorithm, Board, Definition, Engine, Error, Limits, Options, Outcome, Pieces, Registry, Rules, Score, Searcher,
+    Value,
 };
 
 /// Pawns step one or two squares toward the goal, or wait. One that lands on square 3 moves again.
@@ -103,6 +104,27 @@ impl Rules for Race {
             _ if self.makes("words", *track) => format!("step {steps}"),
             _ => format!("s{steps}"),
         }
+    }
+
+    /// A lane for each of two seats, where the mistake is about the board.
+    fn board(&self) -> Option<Board> {
+        let lanes = |width| Board::grid(7, 2, move |square, lane| width * lane + square);
+        let board = match self.mistake.strip_prefix("board-")? {
+            "mirrored" => lanes(8).mirrored(),
+            "narrow" => lanes(7),
+            _ => lanes(8),
+        };
+        Some(board.with_kind("first", 'a', Some(0)).with_kind("second", 'b', Some(1)))
+    }
+
+    fn pieces(&self, track: &Track, pieces: &mut Pieces) {
+        let width = if self.mistake == "board-narrow" { 16 } else { 8 };
+        (0..2).for_each(|seat| pieces.put(seat, width * seat + usize::from(track.pawns[seat])));
+    }
+
+    fn arrange(&self, pieces: &Pieces, seat: usize) -> Option<Track> {
+        let pawn = |seat| (pieces.all(seat).trailing_zeros() % 8) as u8;
+        Some(Track { pawns: [pawn(0), pawn(1), 0, 0], seat: seat as u8, again: false })
     }
 
     fn write_fen(&self, track: &Track) -> String {
@@ -243,6 +265,15 @@ fn the_test_kit_passes_a_sound_game_and_names_a_mistake_that_registration_misses
     ] {
         assert_holds(&check(samples).unwrap_err(), cause);
     }
+}
+
+#[test]
+fn a_board_that_the_rules_contradict_is_named() {
+    let registry = Registry::of::<Race>().unwrap();
+    let check = |mistake| plyforge::testing::check_board(&registry.open(&format!("race:mistake={mistake}")).unwrap());
+    assert_eq!(check("board-sound"), Ok(()));
+    assert_holds(&check("board-mirrored").unwrap_err().to_string(), "declared mirrored or turned");
+    assert_holds(&check("board-narrow").unwrap_err().to_string(), "the place number 16");
 }
 
 #[test]

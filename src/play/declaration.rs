@@ -32,7 +32,12 @@ pub(super) fn check_built_in_player(definition: &Definition, start: &Position) -
             .filter(|_| definition.keys.is_empty())
             .map_or(Ok(()), |network| network.check(start.sight().as_ref()))
     };
-    start.history.facts().player.map_or(Ok(()), fits).map_err(|error| error.within("PLAYER"))
+    start
+        .history
+        .facts()
+        .player
+        .map_or(Ok(()), fits)
+        .map_err(|error| InputError(format!("PLAYER: {error}; take it out, and learn again")))
 }
 
 /// Refuses a player that was not made for the game of this position.

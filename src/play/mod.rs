@@ -1,6 +1,7 @@
 //! What an app calls: games from a [`Registry`], their [`Position`]s, and a [`Searcher`] for them.
 
 mod analysis;
+mod board_check;
 mod declaration;
 mod definition;
 mod error;

@@ -12,10 +12,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use super::error::attempt;
-use super::{Definition, Options, Position, Registry, Searcher, Variant, declaration, trial};
+use super::{Definition, Options, Position, Registry, Searcher, Variant, board_check, declaration, trial};
 use crate::eval::{Evaluator, Linear, MOST_CENTIPAWNS};
 use crate::game::scene::{Draft, Step};
-use crate::game::{Algorithm, Level, Pieces, Random};
+use crate::game::{Algorithm, InputError, Level, Random};
 use crate::search::Limits;
 
 const GAMES: u64 = 5;
@@ -41,6 +41,7 @@ fn check_game(registry: &Registry, definition: &Definition) {
     for spec in definition.specs() {
         let variant = &registry.open(spec).unwrap_or_else(|error| panic!("{spec}: {error}"));
         declaration::check(&variant.start()).unwrap_or_else(|error| panic!("{spec}: {error}"));
+        check_board(variant).unwrap_or_else(|error| panic!("{spec}: {error}"));
         let games: Vec<_> = (0..GAMES).map(|seed| random_game(variant, seed)).collect();
         let try_on = |position: &Position, test: &dyn Fn()| {
             attempt(test).unwrap_or_else(|cause| panic!("{spec}: {cause}, in the position {}", position.fen()));
@@ -59,8 +60,13 @@ fn check_game(registry: &Registry, definition: &Definition) {
         for position in games[0].iter().rev().skip(1).step_by(games[0].len().div_ceil(2)) {
             try_on(position, &|| check_searches(position));
         }
-        try_on(&games[1][0], &|| check_symmetries(&games[1]));
     }
+}
+
+/// Holds the pieces, the places' names and the symmetries of a game's board against its rules. [`check`] includes it.
+/// Where the start is lopsided, only a game with [`Rules::arrange`](crate::Rules::arrange) shows a false symmetry.
+pub fn check_board(variant: &Variant) -> Result<(), InputError> {
+    board_check::check(variant, &random_game(variant, 1))
 }
 
 /// Every position of a game that is played at random.
@@ -122,9 +128,7 @@ fn check_picture(variant: &Variant, position: &Position) {
     let (picture, legal) = (position.picture(), position.legal_moves());
     let (stage, scene) = (picture.stage(), picture.scene());
     if let Some(board) = position.board() {
-        let (mut free, kinds) = (board.places().keys().collect::<BTreeSet<_>>(), board.kinds().len());
-        let is_sound = position.pieces(&board).each().all(|(kind, place)| kind < kinds && free.remove(&place));
-        assert!(is_sound, "`pieces` gives a kind or a place that the board lacks, or two pieces on one place");
+        board_check::check_pieces(position, &board).unwrap_or_else(|error| panic!("{error}"));
     }
     let is_known = |&(place, figure): &(usize, usize)| place < stage.places.len() && figure < stage.figures.len();
     assert!(scene.pieces.iter().all(is_known), "the scene has a place or a figure that the stage lacks");
@@ -146,28 +150,6 @@ fn check_picture(variant: &Variant, position: &Position) {
     }
     let wild = vec![(usize::MAX, 0), (0, usize::MAX), (1, 0), (2, 0)];
     drop(variant.read_fen(&picture.write_draft(&Draft { pieces: wild, seat: usize::MAX, counters: vec![255; 20] })));
-}
-
-/// Finds each move's image among the moves of a twin game, which works only if the rules share the symmetry.
-fn check_symmetries(game: &[Position]) {
-    let Some(board) = game[0].board() else { return };
-    let pieces = |position: &Position| position.pieces(&board);
-    for symmetry in board.symmetries() {
-        let image = |pieces: Pieces| {
-            let mut image = board.empty();
-            pieces.each().for_each(|(kind, place)| image.put(kind, symmetry[place]));
-            image
-        };
-        // A start may be lopsided where the rules are not.
-        let mut twins = Vec::from_iter((image(pieces(&game[0])) == pieces(&game[0])).then(|| game[0].clone()));
-        for next in game[1..].iter().take(if twins.is_empty() { 0 } else { 12 }) {
-            let (wanted, count) = (image(pieces(next)), next.legal_moves().len());
-            let choices = twins.iter().flat_map(|twin| twin.legal_moves().into_iter().map(|action| twin.after(action)));
-            twins =
-                choices.filter(|twin| twin.legal_moves().len() == count && pieces(twin) == wanted).take(8).collect();
-            assert!(!twins.is_empty(), "the rules lack a symmetry of the board: no game leads to an image of {next:?}");
-        }
-    }
 }
 
 fn check_searches(position: &Position) {

@@ -2,7 +2,7 @@
 
 use ahash::AHashSet;
 
-use super::{Position, Variant};
+use super::{Position, Variant, board_check};
 use crate::game::{InputError, Move, NO_MOVE, Outcome, Random, quoted, refuse};
 
 /// Every program pays for the trial when it starts, so it ends after about this many legal moves.
@@ -17,7 +17,7 @@ pub(super) fn run(variant: &Variant) -> Result<(), InputError> {
         work += POSITION_WORK + moves.len();
         position = if moves.is_empty() { variant.start() } else { position.after(moves[random.below(moves.len())]) };
     }
-    Ok(())
+    position.board().map_or(Ok(()), |board| board_check::check_pieces(&position, &board))
 }
 
 /// Gives the legal moves, none in a finished game.

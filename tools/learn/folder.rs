@@ -35,6 +35,8 @@ pub(super) struct Journal {
     /// The kinds of tuples have been compared.
     pub has_chosen: bool,
     pub seconds: f64,
+    /// That of the last round, which a run that is made longer does not get back.
+    pub youth: f64,
     pub trials: Trials,
     pub rounds: Vec<Round>,
 }
@@ -67,6 +69,7 @@ impl Journal {
             is_trained,
             has_chosen: is_trained,
             seconds: 0.0,
+            youth: 1.0,
             trials,
             rounds,
         }

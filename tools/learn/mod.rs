@@ -67,6 +67,7 @@ impl LearnArguments {
         let sight = rules.variant.start().sight().with_context(|| {
             format!("{} does not describe its board, so a network has nothing to see; give its Rules a `board` and `pieces`", rules.spec)
         })?;
+        crate::testing::check_board(&rules.variant)?;
         let pool = Pool::new(self.threads);
         let mut run = Run::open(self, registry, &rules, &sight, &pool)?;
         let rounds = run.journal.rounds.len();

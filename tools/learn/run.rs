@@ -107,9 +107,11 @@ impl<'a> Run<'a> {
     /// Returns whether it finished a round.
     pub fn round(&mut self, output: &mut dyn Write) -> Result<bool> {
         let (total, threads) = (60.0 * self.arguments.minutes, self.school.pool.threads);
-        let Some(pace) = Pace::of(self.journal.seconds, total, threads, self.journal.is_trained) else {
+        let Some(mut pace) = Pace::of(self.journal.seconds, total, threads, self.journal.is_trained) else {
             return Ok(false);
         };
+        pace.youth = pace.youth.min(self.journal.youth);
+        self.journal.youth = pace.youth;
         let (started, spinner) = (Instant::now(), system::spinner());
         let number = self.journal.rounds.len() + 1;
         let round = self.work(&pace, &|step| {
