@@ -203,9 +203,9 @@ fn a_stored_run_gives_its_scores_and_goes_on() {
     let player = sample.join("best.player");
     let answer =
         speak(&format!("setoption name EvalFile value {}\nposition startpos moves d d c\neval\n", player.display()));
-    assert_eq!(answer.trim(), "Eval nnue gives SCORE cp for seat 2.");
+    assert_eq!(answer.trim(), "Eval nnue gives -6 cp for seat 2.");
     for name in ["best.player", "learn.json"] {
         std::fs::copy(sample.join(name), folder.path().join(name)).unwrap();
     }
-    assert!(run_in(&folder, "learn --minutes 0.04 --resume --out .").starts_with("round ROUND,"));
+    assert!(run_in(&folder, "learn --minutes 0.04 --resume --out .").starts_with("round 5,"));
 }
