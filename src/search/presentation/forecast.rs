@@ -11,9 +11,9 @@ pub(super) type Shares = [f64; MOST_SEATS];
 const MOST_POSITIONS: usize = 12;
 /// The most evaluations for one forecast, so that it costs little beside a search.
 const MOST_WORK: usize = 120;
-/// Divided by the number of seats, how much of a gap between two seats' evaluations is a gap in their odds. It is less
-/// than the whole, since a lead raises one evaluation and lowers the other. Fitted to self-play.
-const SHARPNESS: f64 = 2.5;
+/// How much of a gap between two seats' evaluations is a gap in their odds. It is less than the whole, since a lead
+/// raises one evaluation and lowers the other. Fitted to self-play.
+const SHARPNESS: f64 = 0.8;
 
 /// The mean of the seats' chances in `state` and in the positions that greedy play leads to. One position alone would
 /// favour whoever has just moved, and overlook the replies.
@@ -34,7 +34,7 @@ fn chances<G: Rules>(greedy: &mut Greedy<G>, state: &G::State) -> Shares {
     let worths: Vec<i32> = (0..seats).map(|seat| greedy.worth(state, seat)).collect();
     let best = worths.iter().copied().fold(i32::MIN, i32::max);
     for (odds, worth) in odds.iter_mut().zip(worths) {
-        *odds = 10_f64.powf(SHARPNESS / seats as f64 * f64::from(worth - best) / 400.0);
+        *odds = 10_f64.powf(SHARPNESS * f64::from(worth - best) / 400.0);
     }
     let total: f64 = odds.iter().sum();
     odds.map(|odds| odds / total)
