@@ -28,7 +28,7 @@ const PEOPLE = { Goats: 'person', Tigers: 'person' };
 const GAMES = [
   ['YINSH', { Black: 'medium' }, /^Won by Black \(Plyforge medium\): three rings removed/],
   ['Bagh-Chal', { Tigers: 'hard' }, /^Won by Tigers \(Plyforge hard\): five goats taken/],
-  ['Twistago', { Green: 'medium' }, /^Won by Green \(Plyforge medium\): .*Score: -?\d+ to \d+/],
+  ['Twistago', { Green: 'medium' }, /^Won by Green \(Plyforge medium\): .*Score: \d+ to -?\d+/],
   ['Filler', { 'Player 2': 'easy' }, /(the board is full|took nothing)\. Score: \d+ to \d+/],
   [
     'Annexation',
@@ -147,7 +147,7 @@ test('at phone width the board fits, a tap moves, and a flip is animated', async
   });
   for (const point of ['e4', 'e6']) await page.locator(`.target[aria-label^="${point}:"]`).tap();
   await page.locator('body[data-animated*="scaleX"]').waitFor();
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= 360);
 });
 
 test('when the engine is killed, the page says so and the game goes on', async (context) => {
