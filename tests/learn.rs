@@ -41,6 +41,10 @@ fn a_killed_run_keeps_its_best_player_and_goes_on() {
 
     scratch.run(&format!("{LEARN} --minutes 60")).fails_with("add --resume");
     scratch.run("learn --game yinsh --out run --minutes 60 --resume").fails_with("another game");
+    let journal = scratch.read("run/learn.json");
+    scratch.write("run/learn.json", journal.replace(r#""rules":""#, r#""rules":"0"#));
+    scratch.run(&format!("{LEARN} --minutes 60 --resume")).fails_with("the rules have changed");
+    scratch.write("run/learn.json", journal);
     let minutes = before.last().unwrap()["seconds"].as_f64().unwrap() / 60.0 + 0.02;
     scratch.run(&format!("{LEARN} --minutes {minutes} --resume")).succeeds();
     let after = rounds(&scratch);

@@ -160,3 +160,16 @@ fn a_hash_larger_than_the_machine_is_refused_by_every_command_that_takes_one() {
     let many = "selfplay --game twistago:players=4 --player option.Hash=2048 --threads 128 --out games";
     scratch.run(many).fails_with("there are 512: a Hash of 1048576 MiB cannot be had");
 }
+
+#[test]
+fn learning_on_a_full_disk_keeps_its_best_player_and_goes_on_later() {
+    let (scratch, learn) = (Scratch::new(), "learn --game baghchal --out run --resume --minutes");
+    scratch.run(&format!("{learn} 0.001 --from scratch")).succeeds();
+    let best = bytes(&scratch, "run/best.player");
+    with_room(&scratch, 40, &format!("{learn} 600")).fails_with("cannot write");
+    assert_eq!(bytes(&scratch, "run/best.player"), best);
+    assert_no_draft(&scratch, "run");
+    let journal: serde_json::Value = serde_json::from_str(&scratch.read("run/learn.json")).unwrap();
+    let minutes = journal["seconds"].as_f64().unwrap() / 60.0 + 0.02;
+    assert!(scratch.run(&format!("{learn} {minutes}")).succeeds().output.starts_with("round "));
+}

@@ -1,9 +1,10 @@
 """A cluster gives what one machine gives."""
 
 import json
+import shlex
 import shutil
 
-from conftest import ROOT, TOOLS
+from conftest import CLUSTER, ROOT, TOOLS
 
 WEIGHTS = "plyforge-weights 1\ngame baghchal\nsearch.width 2\nend\n"
 
@@ -46,6 +47,13 @@ def test_self_play_on_a_board_file_gives_the_same_file(site, cluster):
     site.alone(f"{job} --out alone").ends_with(0)
     site.driver(f"--scheduler {cluster[0].address} {job} --out spread").ends_with(0)
     assert (site.folder / "spread").read_bytes() == (site.folder / "alone").read_bytes()
+
+
+def test_learn_sends_its_player_to_the_workers_and_trains_on_their_games(site, cluster):
+    driver = shlex.quote(shlex.join([*CLUSTER, "--scheduler", cluster[0].address]))
+    site.alone(f"learn --game baghchal --minutes 0.001 --out run --selfplay-with {driver}").ends_with(0)
+    assert "games: 10\n" in site.alone("selfplay stats run/games/00001.games").ends_with(0).output
+    assert len(json.loads((site.folder / "run/learn.json").read_text())["rounds"]) == 1
 
 
 def test_spsa_gives_the_same_folder(site, cluster):
