@@ -119,12 +119,17 @@ pub(crate) struct Block<'a> {
 }
 
 impl Block<'_> {
-    pub(super) fn append_to(self, bytes: &mut Vec<u8>) -> Result<()> {
-        let (mut file, end) = (self.file, bytes.len());
-        bytes.resize(end + self.length, 0);
-        file.seek(SeekFrom::Start(self.start))
-            .and_then(|_| file.read_exact(&mut bytes[end..]))
-            .context("cannot read the scratch file")
+    /// Puts their lessons in place of what `bytes` holds.
+    pub(super) fn read_all(blocks: &[Self], bytes: &mut Vec<u8>) -> Result<()> {
+        bytes.resize(blocks.iter().map(|block| block.length).sum(), 0);
+        let mut rest = &mut bytes[..];
+        for &Self { mut file, start, length } in blocks {
+            let part = rest.split_off_mut(..length).expect("there is room for all");
+            file.seek(SeekFrom::Start(start))
+                .and_then(|_| file.read_exact(part))
+                .context("cannot read the scratch file")?;
+        }
+        Ok(())
     }
 }
 

@@ -7,7 +7,7 @@ use super::factors;
 use super::lessons::Lesson;
 use super::model::{BLOCK_LINES, Line, Model, Parts, ZEROS};
 use crate::eval::network::{INPUT_UNIT, MOST_BLOCKS, NEURON_CEILING, NEURONS, PRODUCTS, Row, Shape};
-use crate::game::{Cpu, MOST_COUNTS, MOST_SEATS, dispatch, ones};
+use crate::game::{Cpu, MOST_COUNTS, MOST_SEATS, dispatch};
 
 const SUM_CEILING: f32 = 1.0 - 1.0 / INPUT_UNIT as f32;
 /// The lines of half a block, which fit the registers.
@@ -56,8 +56,18 @@ impl Batch {
     pub fn add(&mut self, shape: &Shape, lesson: Lesson, images: &[u16]) {
         let (start, counts) = (self.rows.len(), self.counts.len());
         self.bits.clear();
-        for (word, images) in lesson.words().zip(images.as_chunks::<64>().0) {
-            self.bits.extend(ones(word).map(|bit| images[bit]));
+        for (mut word, images) in lesson.words().zip(images.as_chunks::<64>().0) {
+            let end = self.bits.len() + word.count_ones() as usize;
+            // Eight at a time, whether or not there are so many, since the end of a loop is seldom foreseen.
+            while self.bits.len() < end {
+                let eight: [u16; 8] = from_fn(|_| {
+                    let bit = word.trailing_zeros() as usize % 64;
+                    word &= word.wrapping_sub(1);
+                    images[bit]
+                });
+                self.bits.extend(eight);
+            }
+            self.bits.truncate(end);
         }
         match &shape.tuples {
             Some(tuples) => tuples.pick(lesson.mover(), &self.bits, &mut self.rows),
@@ -196,9 +206,9 @@ impl Pass {
         }
         let lines = self.sums[..blocks].iter().flat_map(|[first, second]| first.iter().zip(second));
         for (products, (first, second)) in self.inputs.as_chunks_mut::<NEURONS>().0.iter_mut().zip(lines) {
-            for (index, product) in products.iter_mut().enumerate() {
-                *product = first.0[index] * second.0[index];
-            }
+            let mut line = first.0;
+            line.iter_mut().zip(second.0).for_each(|(product, second)| *product *= second);
+            *products = line;
         }
     }
 

@@ -15,7 +15,9 @@ const BATCH: usize = 4096;
 /// With less for each, more threads only add slopes to sum up.
 const LEAST_FOR_A_THREAD: usize = 256;
 /// The lessons that are shuffled together.
-const BUFFER_BYTES: usize = 24 << 20;
+const BUFFER_BYTES: usize = 16 << 20;
+const LOOKED_AT_ONCE: usize = 64;
+const CACHE_LINE: usize = 64;
 const MOMENTUM: f32 = 0.9;
 const VARIANCE_MEMORY: f32 = 0.999;
 /// The updates over which the rate rises at first, while Adam's means are still unreliable.
@@ -114,13 +116,14 @@ impl Trainer<'_> {
         mut random: Option<&mut Random>,
         mut work: impl FnMut(&[u8], &[(u32, u16)]) -> f64 + Send,
     ) -> Result<Option<f64>> {
-        let (mut bytes, mut loss) = (Vec::new(), 0.0);
+        let (mut bytes, mut coming, mut loss) = (Vec::new(), Vec::new(), 0.0);
         let longest = blocks.iter().map(|block| block.length).max().unwrap_or(1);
         self.threads.install(|| {
-            for blocks in blocks.chunks(BUFFER_BYTES.div_ceil(longest)) {
-                bytes.clear();
-                blocks.iter().try_for_each(|block| block.append_to(&mut bytes))?;
-                let mut order: Vec<_> = (0..self.count(blocks) as u32).map(|index| (index, 0)).collect();
+            let mut parts = blocks.chunks(BUFFER_BYTES.div_ceil(longest));
+            Block::read_all(parts.next().unwrap_or_default(), &mut bytes)?;
+            while !bytes.is_empty() {
+                let mut order: Vec<_> =
+                    (0..(bytes.len() / lessons::size(self.sight)) as u32).map(|index| (index, 0)).collect();
                 if let Some(random) = &mut random {
                     for (_, symmetry) in &mut order {
                         *symmetry = random.below(self.sight.symmetries.len()) as u16;
@@ -128,12 +131,18 @@ impl Trainer<'_> {
                     random.shuffle(&mut order);
                 }
                 // Equal batches, since a small last one would move the weights as far as a full one.
-                for lessons in order.chunks(order.len().div_ceil(order.len().div_ceil(BATCH))) {
-                    if self.halt.is_raised() {
-                        return Ok(None);
-                    }
-                    loss += work(&bytes, lessons);
+                let batches = order.chunks(order.len().div_ceil(order.len().div_ceil(BATCH)));
+                let batches = batches.take_while(|_| !self.halt.is_raised());
+                let (more, read) = rayon::join(
+                    || batches.map(|lessons| work(&bytes, lessons)).sum::<f64>(),
+                    || Block::read_all(parts.next().unwrap_or_default(), &mut coming),
+                );
+                read?;
+                if self.halt.is_raised() {
+                    return Ok(None);
                 }
+                loss += more;
+                std::mem::swap(&mut bytes, &mut coming);
             }
             Ok(Some(loss / self.count(blocks).max(1) as f64))
         })
@@ -149,17 +158,21 @@ impl Trainer<'_> {
         slopes: Option<&mut Model>,
     ) -> f64 {
         let size = lessons::size(self.sight);
-        // Copying first lets the processor wait for many places in memory at once.
-        let mut copied = Vec::with_capacity(size * lessons.len());
-        for &(index, _) in lessons {
-            copied.extend_from_slice(&bytes[index as usize * size..][..size]);
-        }
+        let lesson = |index: u32| &bytes[index as usize * size..][..size];
         batch.clear(shape);
         dispatch!(|cpu| cpu.run(
             #[inline(always)]
             || {
-                for (lesson, &(_, symmetry)) in copied.chunks(size).zip(lessons) {
-                    batch.add(shape, Lesson::new(lesson, self.sight), &self.sight.symmetries[usize::from(symmetry)]);
+                for lessons in lessons.chunks(LOOKED_AT_ONCE) {
+                    // A glance at each first lets the processor wait for many places in memory at once.
+                    let glance = |&(index, _): &(u32, u16)| {
+                        lesson(index).iter().step_by(CACHE_LINE).fold(lesson(index)[size - 1], |all, byte| all ^ byte)
+                    };
+                    std::hint::black_box(lessons.iter().map(glance).fold(0, |all, byte| all ^ byte));
+                    for &(index, symmetry) in lessons {
+                        let images = &self.sight.symmetries[usize::from(symmetry)];
+                        batch.add(shape, Lesson::new(lesson(index), self.sight), images);
+                    }
                 }
             }
         ));
