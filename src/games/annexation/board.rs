@@ -6,7 +6,7 @@ use super::bits::{Bits, ones};
 use super::graph::Graph;
 use super::notation::NAMES;
 use super::patches::{Patches, Place};
-use super::rules::{KEYS, MOST_COLOURS, Choices, Customs};
+use super::rules::{Choices, Customs, KEYS, MOST_COLOURS};
 use super::scene::Pose;
 use super::start::start_colours;
 use super::tiling::Layout;
@@ -195,7 +195,6 @@ impl<const BLOCKS: usize> Rules for Annexation<BLOCKS> {
         }
     }
 
-
     #[inline(always)]
     fn key(&self, state: &Self::State) -> u64 {
         let idle = if self.rules.forced { 0 } else { state.idle };
@@ -213,9 +212,6 @@ impl<const BLOCKS: usize> Rules for Annexation<BLOCKS> {
     fn score(&self, state: &Self::State, seat: Seat) -> i16 {
         state.cells[seat % MOST_SEATS] as i16
     }
-
-
-
 
     fn start(&self) -> Self::State {
         self.first_state(0, 0)

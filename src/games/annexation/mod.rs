@@ -87,13 +87,7 @@ impl Setup for Boards {
 }
 
 /// A position in the smallest size class that holds its free regions.
-fn position(
-    rules: Customs,
-    layout: Arc<Layout>,
-    cells: &[u8],
-    seat: Seat,
-    idle: u16,
-) -> Result<Position, InputError> {
+fn position(rules: Customs, layout: Arc<Layout>, cells: &[u8], seat: Seat, idle: u16) -> Result<Position, InputError> {
     fn first<const BLOCKS: usize>(game: Annexation<BLOCKS>, seat: Seat, idle: u16) -> Position {
         let state = game.first_state(seat, idle);
         Position::with_oracle(Arc::new(game), state)

@@ -1,7 +1,7 @@
 //! Colours, FENs and diagrams.
 
 use super::board::{Annexation, State};
-use super::rules::{MOST_CELLS, MOST_COLOURS, Customs, check_size};
+use super::rules::{Customs, MOST_CELLS, MOST_COLOURS, check_size};
 use super::tiling::Tiling;
 use crate::game::{Derived, InputError, Move, Rules, Seat, quoted, refuse};
 

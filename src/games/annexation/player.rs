@@ -9,8 +9,6 @@ const MEDIUM_TURNS: u32 = 4;
 const HARD_PLAYOUTS: u64 = 20_000;
 
 impl<const BLOCKS: usize> Oracle for Annexation<BLOCKS> {
-
-
     fn answer(task: &Task<Self>, memory: &mut Memory) -> Option<Vec<Line>> {
         solver::answer(task, memory)
     }

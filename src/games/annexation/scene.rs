@@ -7,8 +7,8 @@ use super::notation::{LETTERS, NAMES};
 use super::rules::MOST_COLOURS;
 use super::tiling::{Layout, Tiling};
 use crate::game::scene::{
-    Act, CELL, Draft, Figure, Input, Picture, Piece, Place, Scene, Setting, Side, Stage, Standing, Step, label,
-    lines, plate,
+    Act, CELL, Draft, Figure, Input, Picture, Piece, Place, Scene, Setting, Side, Stage, Standing, Step, label, lines,
+    plate,
 };
 use crate::game::{Derived, Move, Rules, Seat};
 

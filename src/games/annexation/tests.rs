@@ -225,7 +225,8 @@ fn bad_input_is_refused_with_its_cause() {
         ("annexation:players=4,colors=4", "startpos", &[], "4 players need at least 5 colors"),
     ];
     for (spec, fen, moves, cause) in cases {
-        let message = position(spec, fen, moves).err().unwrap_or_else(|| panic!("{spec} {fen} was accepted")).to_string();
+        let message =
+            position(spec, fen, moves).err().unwrap_or_else(|| panic!("{spec} {fen} was accepted")).to_string();
         assert!(message.contains(cause), "{message}");
     }
 }

@@ -86,7 +86,8 @@ mod tuned {
         CROSSING_TIGERS[STAGES],
     }
 
-    pub const EVALUATION: Evaluation = Evaluation { name: "tuned", terms: TERMS, weights: Some(include_str!("tuned.txt")) };
+    pub const EVALUATION: Evaluation =
+        Evaluation { name: "tuned", terms: TERMS, weights: Some(include_str!("tuned.txt")) };
 
     #[inline(always)]
     pub fn count<C: Cpu>(cpu: C, state: &State, sink: &mut impl Sink) {

@@ -58,81 +58,80 @@ fn why_illegal(state: &State, from: usize, to: usize) -> String {
     }
 }
 
-    pub(super) fn write_move(action: Move) -> String {
-        match Step::of(action) {
-            Step { from: Step::HAND, to, .. } => point_name(to),
-            Step { from, to, jumps } => {
-                format!("{}{}{}", point_name(from), if jumps { 'x' } else { '-' }, point_name(to))
-            }
+pub(super) fn write_move(action: Move) -> String {
+    match Step::of(action) {
+        Step { from: Step::HAND, to, .. } => point_name(to),
+        Step { from, to, jumps } => {
+            format!("{}{}{}", point_name(from), if jumps { 'x' } else { '-' }, point_name(to))
         }
     }
+}
 
-    pub(super) fn read_move(state: &State, word: &str) -> Result<Move, InputError> {
-        let Some((from, to)) = read_points(word) else { refuse!("a move is written like c3, a1-b2 or a1xc3") };
-        let mut legal = BaghChal.legal_moves(state).into_iter();
-        legal
-            .find(|&action| action == Step::plain(from, to) || action == Step::jump(from, to))
-            .ok_or_else(|| InputError(why_illegal(state, from, to)))
+pub(super) fn read_move(state: &State, word: &str) -> Result<Move, InputError> {
+    let Some((from, to)) = read_points(word) else { refuse!("a move is written like c3, a1-b2 or a1xc3") };
+    let mut legal = BaghChal.legal_moves(state).into_iter();
+    legal
+        .find(|&action| action == Step::plain(from, to) || action == Step::jump(from, to))
+        .ok_or_else(|| InputError(why_illegal(state, from, to)))
+}
+
+pub(super) fn write_fen(state: &State) -> String {
+    let rank = |rank: usize| pack_runs((0..5).map(|file| piece_at(state, 5 * rank + file)));
+    let ranks: Vec<_> = (0..5).rev().map(rank).collect();
+    let side = if state.tigers_to_move { 't' } else { 'g' };
+    format!("{} {side} {} {} {}", ranks.join("/"), state.in_hand, state.taken, state.quiet)
+}
+
+pub(super) fn diagram(state: &State) -> String {
+    let mut lines = Vec::new();
+    for rank in (0..5).rev() {
+        let pieces: Vec<_> = (0..5).map(|file| piece_at(state, 5 * rank + file).to_string()).collect();
+        lines.push(format!("{} {}", rank + 1, pieces.join(" - ")));
+        let falls = |file: usize| rank > 0 && NEIGHBOURS[5 * rank + file] >> (5 * rank + file - 4) & 1 == 1;
+        let diagonals = (0..4).map(|file| if falls(file) { " \\ |" } else { " / |" });
+        lines.push(if rank > 0 {
+            format!("  |{}", diagonals.collect::<String>())
+        } else {
+            "  a   b   c   d   e".into()
+        });
     }
+    lines.push(format!("Goats in hand: {}. Goats taken: {}.", state.in_hand, state.taken));
+    lines.join("\n")
+}
 
-    pub(super) fn write_fen(state: &State) -> String {
-        let rank = |rank: usize| pack_runs((0..5).map(|file| piece_at(state, 5 * rank + file)));
-        let ranks: Vec<_> = (0..5).rev().map(rank).collect();
-        let side = if state.tigers_to_move { 't' } else { 'g' };
-        format!("{} {side} {} {} {}", ranks.join("/"), state.in_hand, state.taken, state.quiet)
+pub(super) fn ending(state: &State) -> &'static str {
+    match (state.can_move(), state.tigers_to_move) {
+        _ if state.taken >= GOATS_TO_WIN => "five goats taken",
+        (false, true) => "the tigers cannot move",
+        (false, false) => "the goats cannot move",
+        (true, _) => QUIET_ENDING,
     }
+}
 
-    pub(super) fn diagram(state: &State) -> String {
-        let mut lines = Vec::new();
-        for rank in (0..5).rev() {
-            let pieces: Vec<_> = (0..5).map(|file| piece_at(state, 5 * rank + file).to_string()).collect();
-            lines.push(format!("{} {}", rank + 1, pieces.join(" - ")));
-            let falls = |file: usize| rank > 0 && NEIGHBOURS[5 * rank + file] >> (5 * rank + file - 4) & 1 == 1;
-            let diagonals = (0..4).map(|file| if falls(file) { " \\ |" } else { " / |" });
-            lines.push(if rank > 0 {
-                format!("  |{}", diagonals.collect::<String>())
-            } else {
-                "  a   b   c   d   e".into()
-            });
-        }
-        lines.push(format!("Goats in hand: {}. Goats taken: {}.", state.in_hand, state.taken));
-        lines.join("\n")
+pub(super) fn read_fen(fen: &str) -> Result<State, InputError> {
+    let fen = fen.to_ascii_lowercase();
+    let [board, side, counts @ ..] = &fen.split(' ').collect::<Vec<_>>()[..] else {
+        refuse!("it needs the board, the side to move, the goats in hand and the goats taken");
+    };
+    let tigers_to_move = match *side {
+        "g" => false,
+        "t" | "b" => true,
+        _ => refuse!("the side to move is g or t, not {}", quoted(side)),
+    };
+    let (goats, tigers) = read_board(board)?;
+    let (in_hand, taken, quiet) = read_counts(counts, goats.count_ones() as u16, board.contains('b'))?;
+    if tigers.count_ones() != 4 {
+        refuse!("there must be four tigers, not {}", tigers.count_ones());
     }
-
-    pub(super) fn ending(state: &State) -> &'static str {
-        match (state.can_move(), state.tigers_to_move) {
-            _ if state.taken >= GOATS_TO_WIN => "five goats taken",
-            (false, true) => "the tigers cannot move",
-            (false, false) => "the goats cannot move",
-            (true, _) => QUIET_ENDING,
-        }
+    let total = goats.count_ones() + u32::from(in_hand) + u32::from(taken);
+    if total != u32::from(HERD) {
+        refuse!("the goats on the board, in hand and taken must add up to {HERD}, not {total}");
     }
-
-
-    pub(super) fn read_fen(fen: &str) -> Result<State, InputError> {
-        let fen = fen.to_ascii_lowercase();
-        let [board, side, counts @ ..] = &fen.split(' ').collect::<Vec<_>>()[..] else {
-            refuse!("it needs the board, the side to move, the goats in hand and the goats taken");
-        };
-        let tigers_to_move = match *side {
-            "g" => false,
-            "t" | "b" => true,
-            _ => refuse!("the side to move is g or t, not {}", quoted(side)),
-        };
-        let (goats, tigers) = read_board(board)?;
-        let (in_hand, taken, quiet) = read_counts(counts, goats.count_ones() as u16, board.contains('b'))?;
-        if tigers.count_ones() != 4 {
-            refuse!("there must be four tigers, not {}", tigers.count_ones());
-        }
-        let total = goats.count_ones() + u32::from(in_hand) + u32::from(taken);
-        if total != u32::from(HERD) {
-            refuse!("the goats on the board, in hand and taken must add up to {HERD}, not {total}");
-        }
-        if taken > GOATS_TO_WIN.into() {
-            refuse!("no more than {GOATS_TO_WIN} goats can have been taken");
-        }
-        Ok(State { goats, tigers, in_hand: in_hand as u8, taken: taken as u8, quiet, tigers_to_move })
+    if taken > GOATS_TO_WIN.into() {
+        refuse!("no more than {GOATS_TO_WIN} goats can have been taken");
     }
+    Ok(State { goats, tigers, in_hand: in_hand as u8, taken: taken as u8, quiet, tigers_to_move })
+}
 
 /// The goats and the tigers.
 fn read_board(board: &str) -> Result<(u32, u32), InputError> {

@@ -141,7 +141,6 @@ impl Rules for BaghChal {
         self.moves_on(Portable, state, visit);
     }
 
-
     #[inline(always)]
     fn seat(&self, state: &State) -> Seat {
         if state.tigers_to_move { TIGERS } else { GOATS }
@@ -157,7 +156,6 @@ impl Rules for BaghChal {
             (state.quiet >= QUIET_LIMIT).then_some(Outcome::Draw)
         }
     }
-
 
     #[inline(always)]
     fn apply(&self, state: &mut State, action: Move) {
@@ -182,7 +180,6 @@ impl Rules for BaghChal {
     fn score(&self, state: &State, seat: Seat) -> i16 {
         if seat == TIGERS { state.taken.into() } else { state.trapped_tigers(Portable).count_ones() as i16 }
     }
-
 
     fn start(&self) -> State {
         State::START

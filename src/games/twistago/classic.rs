@@ -3,7 +3,7 @@
 use super::board::Twistago;
 use super::squares::members;
 use super::state::{HOME, SUNK, State};
-use crate::game::{Evaluation, Sink, terms, Rules, Seat};
+use crate::game::{Evaluation, Rules, Seat, Sink, terms};
 
 terms! {
     /// Our score less the opponents' mean.

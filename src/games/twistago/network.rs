@@ -32,9 +32,14 @@ impl Twistago {
     pub(super) fn description(&self) -> Board {
         let squares = self.points.iter().enumerate();
         let squares = squares.map(|(square, point)| (square, point.to_string(), point.file.into(), point.rank.into()));
-        let board = Board::of_points(squares).linking(|from, to| from.distance(to.x, to.y) < 1.1).with_kind("core", 'o', None);
+        let board =
+            Board::of_points(squares).linking(|from, to| from.distance(to.x, to.y) < 1.1).with_kind("core", 'o', None);
         self.crews.iter().enumerate().fold(board, |board, (seat, crew)| {
-            board.with_kind("piece", crew.colour.letter(), Some(seat)).with_kind("commander", crew.colour.capital(), Some(seat))
+            board.with_kind("piece", crew.colour.letter(), Some(seat)).with_kind(
+                "commander",
+                crew.colour.capital(),
+                Some(seat),
+            )
         })
     }
 
@@ -42,8 +47,11 @@ impl Twistago {
     #[inline(always)]
     pub(super) fn counts_off_the_board(&self, state: &State, mut add: impl FnMut(i16)) {
         for seat in (state.mover()..self.crews.len()).chain(0..state.mover()) {
-            let counts = [state.home[seat], state.sunk[seat], state.held[seat], 2 * u8::from(state.commander[seat] == HOME)];
-            for count in counts { add(128 * i16::from(count)); }
+            let counts =
+                [state.home[seat], state.sunk[seat], state.held[seat], 2 * u8::from(state.commander[seat] == HOME)];
+            for count in counts {
+                add(128 * i16::from(count));
+            }
         }
         add(2 * state.quiet as i16);
     }

@@ -21,14 +21,12 @@ impl Twistago {
     }
 
     pub(super) fn read_move(&self, state: &State, word: &str) -> Result<Move, InputError> {
-        if let Some(action) = self.legal_moves(state).into_iter().find(|&action| self.word(state, action) == word)
-        {
+        if let Some(action) = self.legal_moves(state).into_iter().find(|&action| self.word(state, action) == word) {
             return Ok(action);
         }
         self.check_parts(state, word)?;
         refuse!("a move is written like c3, c3+b4, d4+d4^c2@e4 or @e4")
     }
-
 
     pub(super) fn drawing(&self, state: &State) -> String {
         let mut text = String::new();

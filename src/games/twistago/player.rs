@@ -9,7 +9,8 @@ use super::state::{HOME, State};
 use super::tuned::TUNED;
 use super::turn::Turn;
 use crate::game::{
-    Algorithm, Cpu, Evaluation, Features, Hints, Inputs, Layout, Level, MOST_SEATS, Move, Parameters, Plan, Rules, Seat, Sink,
+    Algorithm, Cpu, Evaluation, Features, Hints, Inputs, Layout, Level, MOST_SEATS, Move, Parameters, Plan, Rules,
+    Seat, Sink,
 };
 
 /// How many moves Normal tries in a position.
@@ -26,7 +27,6 @@ const WIDE_SEARCH: Parameters = Parameters {
     full_moves: 2,
     ..Parameters::PLAIN
 };
-
 
 impl Features for Twistago {
     fn evaluations(&self) -> &'static [Evaluation] {

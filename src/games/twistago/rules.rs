@@ -2,13 +2,15 @@
 
 use super::board::Twistago;
 use super::board_file::STANDARD;
-use super::scene::Pose;
 use super::circle::Circle;
+use super::scene::Pose;
 use super::squares::{bit, members};
 use super::state::{HOME, SUNK, State};
 use super::turn::Turn;
 use crate::game::scene::Picture;
-use crate::game::{Board, Cpu, InputError, Move, Outcome, Pieces, ReadFile, Rules, Seat, Shortcuts, Spec, fold, mix, quoted};
+use crate::game::{
+    Board, Cpu, InputError, Move, Outcome, Pieces, ReadFile, Rules, Seat, Shortcuts, Spec, fold, mix, quoted,
+};
 
 const QUIET_ROUNDS: u16 = 50;
 
@@ -85,7 +87,6 @@ impl Rules for Twistago {
     fn score(&self, state: &State, seat: Seat) -> i16 {
         state.score(seat) as i16
     }
-
 
     fn start(&self) -> State {
         State::start(self)

@@ -8,8 +8,8 @@ use super::circle::Circle;
 use super::squares::{Colour, Point, bit, members};
 use super::state::{HOME, SUNK, State};
 use crate::game::scene::{
-    Act, CELL, Draft, Figure, Input, Picture, Piece, Place, Scene, Setting, Side, Stage, Standing, Step, label,
-    plate, stamp,
+    Act, CELL, Draft, Figure, Input, Picture, Piece, Place, Scene, Setting, Side, Stage, Standing, Step, label, plate,
+    stamp,
 };
 use crate::game::{Move, Seat, pack_runs};
 

@@ -8,7 +8,7 @@ use super::squares::Point;
 use super::state::State;
 use super::turn::Turn;
 use crate::eval::{Evaluator, Linear, centipawns};
-use crate::game::{Derived, Features, NO_MOVE, Rules, Parameters, Portable, Random, Seat, Level, Algorithm};
+use crate::game::{Algorithm, Derived, Features, Level, NO_MOVE, Parameters, Portable, Random, Rules, Seat};
 use crate::search::maxn::{Shares, final_shares, guessed_shares};
 use crate::search::{Limits, Line, Settings, score};
 use crate::{Position, suite};

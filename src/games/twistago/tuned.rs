@@ -6,7 +6,7 @@
 use super::board::Twistago;
 use super::squares::{MOST_SQUARES, Squares, members};
 use super::state::{HOME, SUNK, State};
-use crate::game::{Evaluation, Sink, terms, Rules, MOST_SEATS, Seat};
+use crate::game::{Evaluation, MOST_SEATS, Rules, Seat, Sink, terms};
 
 const STAGES: usize = 3;
 const ROW: usize = 4 * STAGES;
@@ -73,7 +73,8 @@ terms! {
     BASE[2 * STAGES],
 }
 
-pub(super) const TUNED: Evaluation = Evaluation { name: "tuned", terms: TERMS, weights: Some(include_str!("tuned.txt")) };
+pub(super) const TUNED: Evaluation =
+    Evaluation { name: "tuned", terms: TERMS, weights: Some(include_str!("tuned.txt")) };
 
 /// The steps in which one stage blends into the next.
 const BLEND: i32 = 16;

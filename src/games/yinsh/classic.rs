@@ -6,7 +6,7 @@ use super::axes::Axes;
 use super::geometry::{BOARD, CENTRE, CIRCLES, Points, distance, each_point, lines_through, only, size};
 use super::reach::{Prospects, across, shared};
 use super::rules::{State, ends, join};
-use crate::game::{Evaluation, Sink, terms, Cpu, Move, Random, Seat};
+use crate::game::{Cpu, Evaluation, Move, Random, Seat, Sink, terms};
 
 terms! {
     RINGS_REMOVED,

@@ -12,14 +12,8 @@ const PLANES: usize = 2 * 3;
 const PROGRESS: usize = 2 * PLANES;
 const SIDE_COUNTS: usize = 22;
 
-pub(super) const LAYOUT: Layout = Layout {
-    words: PROGRESS + 1,
-    counts: 2 * SIDE_COUNTS + 4,
-    heads: 4,
-    symmetries: 12,
-    image,
-    teacher: None,
-};
+pub(super) const LAYOUT: Layout =
+    Layout { words: PROGRESS + 1, counts: 2 * SIDE_COUNTS + 4, heads: 4, symmetries: 12, image, teacher: None };
 
 /// Turns by sixths of a circle, and mirrors in the last six symmetries.
 fn image(symmetry: usize, bit: usize) -> usize {

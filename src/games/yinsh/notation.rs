@@ -60,32 +60,31 @@ fn pieces(word: &str) -> Vec<&str> {
     pieces
 }
 
-    pub(super) fn write_move(state: &State, action: Move) -> String {
-        let (from, to) = ends(action);
-        match state.phase {
-            Phase::Move if action == PASS => "pass".to_owned(),
-            Phase::Place => point_name(to),
-            Phase::Move => format!("{}-{}", point_name(from), point_name(to)),
-            Phase::Row => format!("x{}-{}", point_name(from), point_name(to)),
-            Phase::Ring => format!("x{}", point_name(to)),
-        }
+pub(super) fn write_move(state: &State, action: Move) -> String {
+    let (from, to) = ends(action);
+    match state.phase {
+        Phase::Move if action == PASS => "pass".to_owned(),
+        Phase::Place => point_name(to),
+        Phase::Move => format!("{}-{}", point_name(from), point_name(to)),
+        Phase::Row => format!("x{}-{}", point_name(from), point_name(to)),
+        Phase::Ring => format!("x{}", point_name(to)),
     }
+}
 
-    /// Each number is a line of the drawing, shifted so that all three axes run straight.
-    pub(super) fn diagram(state: &State) -> String {
-        let mut lines = Vec::new();
-        for number in (1..=11).rev() {
-            let cell = |letter| read_point(&format!("{letter}{number}")).map_or(' ', |point| piece_at(state, point));
-            let cells: String = ('a'..='k').flat_map(|letter| [cell(letter), ' ']).collect();
-            lines.push(format!("{number:>2} {}{}", " ".repeat(11 - number), cells.trim_end()));
-        }
-        lines.push(format!("{}a b c d e f g h i j k", " ".repeat(14)));
-        lines.push("W and B are rings, w and b markers. A letter's line runs up and to the left.".to_owned());
-        lines.join("\n")
+/// Each number is a line of the drawing, shifted so that all three axes run straight.
+pub(super) fn diagram(state: &State) -> String {
+    let mut lines = Vec::new();
+    for number in (1..=11).rev() {
+        let cell = |letter| read_point(&format!("{letter}{number}")).map_or(' ', |point| piece_at(state, point));
+        let cells: String = ('a'..='k').flat_map(|letter| [cell(letter), ' ']).collect();
+        lines.push(format!("{number:>2} {}{}", " ".repeat(11 - number), cells.trim_end()));
     }
+    lines.push(format!("{}a b c d e f g h i j k", " ".repeat(14)));
+    lines.push("W and B are rings, w and b markers. A letter's line runs up and to the left.".to_owned());
+    lines.join("\n")
+}
 
 impl Yinsh {
-
     fn read_move(&self, state: &State, word: &str) -> Result<Move, InputError> {
         let (phase, action) = decode(word)?;
         if phase != state.phase || !self.legal_moves(state).contains(&action) {
@@ -117,8 +116,6 @@ impl Yinsh {
         }
         Ok(moves)
     }
-
-
 
     pub(super) fn why_over(&self, state: &State) -> &'static str {
         match self.goal {

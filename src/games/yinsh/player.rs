@@ -7,7 +7,8 @@ use super::rules::{MARKERS, Phase, State, Yinsh, ends, join};
 use super::{classic, network, tuned};
 use crate::eval::Judge;
 use crate::game::{
-    Algorithm, Cpu, Evaluation, Features, Hints, Inputs, Layout, Level, Move, Parameters, Plan, Portable, Random, Seat, Sink,
+    Algorithm, Cpu, Evaluation, Features, Hints, Inputs, Layout, Level, Move, Parameters, Plan, Portable, Random, Seat,
+    Sink,
 };
 use crate::search::{Line, Memory, Oracle, Task};
 
@@ -157,8 +158,6 @@ impl Hints for Yinsh {
 }
 
 impl Oracle for Yinsh {
-
-
     /// The classic player places its rings by rule.
     fn answer(task: &Task<Self>, _memory: &mut Memory) -> Option<Vec<Line>> {
         let (state, settings) = (&task.root, task.settings);

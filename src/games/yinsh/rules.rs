@@ -146,7 +146,6 @@ impl Rules for Yinsh {
         self.apply_on(Portable, state, action);
     }
 
-
     #[inline(always)]
     fn seat(&self, state: &State) -> Seat {
         state.side()
@@ -158,9 +157,6 @@ impl Rules for Yinsh {
             state.phase == Phase::Move && (self.is_won(state) || state.marker_count == MARKERS || state.is_blocked());
         over.then(|| Outcome::of_scores(&[state.removed[0].into(), state.removed[1].into()]))
     }
-
-
-
 
     /// Hashing the four sets takes less time than updating a key for each turned marker.
     #[inline(always)]

@@ -4,8 +4,8 @@ use super::fen::piece_at;
 use super::geometry::{BOARD, COLUMNS, Points, STEPS, between, each_point, only, point_at, point_name, size};
 use super::rules::{MARKERS, PASS, Phase, RINGS, State, Yinsh, ends};
 use crate::game::scene::{
-    Act, CELL, Draft, Figure, Input, Picture, Piece, Place, Scene, Setting, Side, Stage, Standing, Step, label,
-    lines, stamp,
+    Act, CELL, Draft, Figure, Input, Picture, Piece, Place, Scene, Setting, Side, Stage, Standing, Step, label, lines,
+    stamp,
 };
 use crate::game::{Derived, Move, Portable, Rules};
 

@@ -3,7 +3,7 @@ use super::geometry::point_name;
 use super::reach::{Prospects, across, shared};
 use super::rules::{Phase, Yinsh, ends};
 use crate::eval::{Evaluator, Linear};
-use crate::game::{Derived, Rules, Hints, Portable};
+use crate::game::{Derived, Hints, Portable, Rules};
 use crate::suite::{depth, position, random_game, search, settings, try_position};
 
 const ROWS_FOR_BOTH: &str = "WWWW/7/8/9/2wwWww3/1bbwbb3/10/9/8/6B/BBBB w move w";

@@ -16,12 +16,12 @@ const TUNED: usize = 0;
 const CLASSIC: usize = 1;
 const AREA_ALONE: usize = 2;
 
-    const EVALUATIONS: &[Evaluation] = &[
-        tuned::EVALUATION,
-        Evaluation { name: "classic", terms: &[AREA, FRONTIER], weights: Some(include_str!("../weights/classic.txt")) },
-        Evaluation { name: "area", terms: &[AREA], weights: Some(include_str!("../weights/area.txt")) },
-        Evaluation { name: "frontier", terms: &[FRONTIER], weights: Some(include_str!("../weights/frontier.txt")) },
-    ];
+const EVALUATIONS: &[Evaluation] = &[
+    tuned::EVALUATION,
+    Evaluation { name: "classic", terms: &[AREA, FRONTIER], weights: Some(include_str!("../weights/classic.txt")) },
+    Evaluation { name: "area", terms: &[AREA], weights: Some(include_str!("../weights/area.txt")) },
+    Evaluation { name: "frontier", terms: &[FRONTIER], weights: Some(include_str!("../weights/frontier.txt")) },
+];
 
 impl<const BLOCKS: usize> Features for Annexation<BLOCKS> {
     fn evaluations(&self) -> &'static [Evaluation] {

@@ -3,7 +3,7 @@ use super::super::board::{Annexation, State};
 use super::super::tests::{all_rules, position, random_game, start};
 use super::race::Race;
 use crate::eval::Linear;
-use crate::game::{Rules, Portable, dispatch};
+use crate::game::{Portable, Rules, dispatch};
 
 /// The moves that a seat needs to each region, if nobody else moves.
 fn distances<const BLOCKS: usize>(game: &Annexation<BLOCKS>, state: &State<BLOCKS>, seat: usize) -> Vec<usize> {

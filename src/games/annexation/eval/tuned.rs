@@ -7,7 +7,7 @@ use super::super::bits::Bits;
 use super::super::board::{Annexation, State};
 use super::super::rules::MOST_COLOURS;
 use super::race::Race;
-use crate::game::{Evaluation, Sink, terms, Rules, MOST_SEATS, Seat};
+use crate::game::{Evaluation, MOST_SEATS, Rules, Seat, Sink, terms};
 
 // A row of two has one weight for the seat to act and one for the other.
 terms! {

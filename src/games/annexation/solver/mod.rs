@@ -21,7 +21,7 @@ use super::board::Annexation;
 use super::graph::Graph;
 use super::patches::Patches;
 use super::rules::Customs;
-use crate::game::{Derived, Hints, Rules, Outcome, Seat, dispatch};
+use crate::game::{Derived, Hints, Outcome, Rules, Seat, dispatch};
 use crate::search::{Event, Line, Memory, Meter, Task};
 use map::{Map, SmallMap};
 use node::{Node, STALL};

@@ -1,7 +1,7 @@
 //! A position of a two-seat game as the solver sees it: only what is still to be decided.
 
 use super::super::patches::Patches;
-use super::super::rules::{MOST_COLOURS, Customs};
+use super::super::rules::{Customs, MOST_COLOURS};
 use super::map::Map;
 use crate::game::{Seat, fold};
 

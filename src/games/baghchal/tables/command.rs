@@ -14,7 +14,9 @@ pub(in super::super) const TABLES: Tables = Tables {
     tend: |work| tend(work).map_err(|error| InputError(error.to_string())),
 };
 
-fn tend(&TableWork { action, folder, threads, free_bytes, progress }: &TableWork) -> Result<String, Box<dyn std::error::Error>> {
+fn tend(
+    &TableWork { action, folder, threads, free_bytes, progress }: &TableWork,
+) -> Result<String, Box<dyn std::error::Error>> {
     let folder = Folder(folder.to_owned());
     let (path, megabytes) = (folder.file(), |bytes: u64| format!("{:.1} MB", bytes as f64 / 1e6));
     let path = path.display();
@@ -36,7 +38,9 @@ fn tend(&TableWork { action, folder, threads, free_bytes, progress }: &TableWork
 fn check_memory(free_bytes: Option<u64>, threads: usize) -> Result<(), InputError> {
     let needed = BUILD_MEGABYTES + threads as u64;
     match free_bytes.map(|bytes| bytes / 1_000_000) {
-        Some(free) if free < needed => refuse!("building the tables needs {needed} MB of memory, and {free} MB are free"),
+        Some(free) if free < needed => {
+            refuse!("building the tables needs {needed} MB of memory, and {free} MB are free")
+        }
         _ => Ok(()),
     }
 }

@@ -25,7 +25,6 @@ const ROOM: u64 = 320;
 pub(super) struct Folder(pub PathBuf);
 
 impl Folder {
-
     pub fn file(&self) -> PathBuf {
         self.0.join(NAME)
     }

@@ -11,7 +11,7 @@ use super::board::Board;
 use super::code::{Aim, GOATS, LOST, TIGERS, backed_up, merit, value};
 use super::error::{Damage, TableError};
 use super::folder::Folder;
-use super::format::{Packer, Section, Unpacked, Tables, Writer};
+use super::format::{Packer, Section, Tables, Unpacked, Writer};
 use super::generate::generate;
 use super::probe::Prober;
 use super::subsets::subsets;
