@@ -105,6 +105,7 @@ fn bench_has_the_recorded_signature_on_every_processor_level() {
         (portable.join().unwrap(), best)
     });
     assert_eq!(portable, best);
+    assert_eq!(portable, signatures("avx2"));
     for recorded in include_str!("data/bench.txt").lines() {
         assert!(best.iter().any(|line| line == recorded), "{recorded} is not among {best:?}");
     }

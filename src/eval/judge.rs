@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::network::{self, Accumulator};
 use super::{Linear, Network};
+use crate::game::cpu::{self, Widest};
 use crate::game::{Cpu, Evaluation, Features, Rules, Seat};
 
 /// What judges the positions of a search.
@@ -46,7 +47,7 @@ pub enum Judge<'a> {
     /// It needs to remember nothing.
     Linear(&'a Linear),
     /// Each seat has its own sums, for the positions in which it acts.
-    Network(&'a Network, Vec<Accumulator>),
+    Network(&'a Network, Vec<Accumulator>, Option<Widest>),
 }
 
 impl<'a> Judge<'a> {
@@ -54,7 +55,9 @@ impl<'a> Judge<'a> {
     pub fn new(evaluator: &'a Evaluator) -> Self {
         match evaluator {
             Evaluator::Linear(linear) => Self::Linear(linear),
-            Evaluator::Network(network) => Self::Network(network, vec![Accumulator::new(network); network.shape.seats]),
+            Evaluator::Network(network) => {
+                Self::Network(network, vec![Accumulator::new(network); network.shape.seats], cpu::widest())
+            }
         }
     }
 
@@ -63,28 +66,39 @@ impl<'a> Judge<'a> {
     pub fn evaluate<G: Rules, C: Cpu>(&mut self, cpu: C, game: &G, state: &G::State, seat: Seat) -> i32 {
         match self {
             Self::Linear(linear) => linear.evaluate(cpu, game, state, seat),
-            // Out of line, so that all searchers share one copy.
-            Self::Network(network, accumulators) => cpu.run(
-                #[inline(always)]
-                move || {
-                    let (features, mover) = (game.features(), game.seat(state));
-                    let score = match (features.layout(), &network.shape.tuples) {
-                        (Some(layout), None) => {
-                            let inputs = features.inputs(cpu, state);
-                            accumulators[mover].score_bits(cpu, network, [layout.words, layout.counts], &inputs)
-                        }
-                        _ => {
-                            return cpu.run(
-                                #[inline(always)]
-                                || judge_board(cpu, network, &mut accumulators[mover], game, state, seat),
-                            );
-                        }
-                    };
-                    if seat == mover { score } else { -score }
-                },
-            ),
+            Self::Network(network, accumulators, Some(widest)) => {
+                judge(*widest, network, accumulators, game, state, seat)
+            }
+            Self::Network(network, accumulators, None) => judge(cpu, network, accumulators, game, state, seat),
         }
     }
+}
+
+#[inline(always)]
+fn judge<G: Rules, C: Cpu>(
+    cpu: C,
+    network: &Network,
+    accumulators: &mut [Accumulator],
+    game: &G,
+    state: &G::State,
+    seat: Seat,
+) -> i32 {
+    // Out of line, so that all searchers share one copy.
+    cpu.run(
+        #[inline(always)]
+        move || {
+            let (features, mover) = (game.features(), game.seat(state));
+            let (Some(layout), None) = (features.layout(), &network.shape.tuples) else {
+                return cpu.run(
+                    #[inline(always)]
+                    || judge_board(cpu, network, &mut accumulators[mover], game, state, seat),
+                );
+            };
+            let inputs = features.inputs(cpu, state);
+            let score = accumulators[mover].score_bits(cpu, network, [layout.words, layout.counts], &inputs);
+            if seat == mover { score } else { -score }
+        },
+    )
 }
 
 #[inline(always)]

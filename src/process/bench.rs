@@ -8,7 +8,7 @@ use clap::Args;
 use super::system;
 use super::terminal::stdout;
 use crate::engine::per_second;
-use crate::game::{Cpu, Spec, dispatch, mix};
+use crate::game::{Cpu, Spec, cpu, dispatch, mix};
 use crate::play::{Host, Position, Registry, Searcher};
 use crate::search::Limits;
 
@@ -52,7 +52,7 @@ pub(super) fn run(arguments: &Arguments, registry: &Registry, host: &Host) -> an
                 results.chain([tally.nodes]).fold(tally.signature, |signature, value| mix(signature ^ value));
         }
         let Tally { nodes, elapsed, signature } = tally;
-        let (speed, level) = (per_second(nodes, elapsed), dispatch!(|cpu| name(cpu)));
+        let (speed, level) = (per_second(nodes, elapsed), cpu::widest().map_or(dispatch!(|cpu| name(cpu)), name));
         spinner.suspend(|| {
             writeln!(stdout(), "{spec}: {nodes} nodes {speed} nps signature {signature:016x} on {level}")
         })?;

@@ -24,8 +24,8 @@ pub(super) fn prepare() {
     }
     let _ = env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("debug")).try_init();
     set_debug(false);
-    if std::env::var_os("PLYFORGE_CPU").is_some_and(|level| level == "portable") {
-        cpu::use_portable_only();
+    if let Ok(level) = std::env::var("PLYFORGE_CPU") {
+        cpu::use_at_most(&level);
     }
 }
 

@@ -6,7 +6,7 @@ use super::{
     WEIGHT_UNIT,
 };
 use crate::eval::MOST_CENTIPAWNS;
-use crate::game::{Cpu, Inputs, MOST_SEATS, MOST_WORDS, Portable, Seat};
+use crate::game::{Cpu, Inputs, MOST_SEATS, MOST_WORDS, Portable, Seat, ones};
 
 /// A row's number, and 1 to add it or -1 to take it away.
 type Change = (u16, i16);
@@ -104,8 +104,7 @@ impl Accumulator {
         for (lane, picked) in self.picked.iter_mut().enumerate() {
             let before = picked.0;
             add_rows(cpu, &mut picked.0, &steps[lane..], lanes, &self.bits);
-            let mut changed =
-                (0..LANES).fold(0_u32, |set, index| set | u32::from(before[index] != picked.0[index]) << index);
+            let mut changed = cpu.differences(&before, &picked.0);
             while changed != 0 {
                 let index = changed.trailing_zeros() as usize % LANES;
                 self.rows[count..count + 2].copy_from_slice(&[(before[index] as u16, -1), (picked.0[index] as u16, 1)]);
@@ -125,9 +124,19 @@ impl Accumulator {
                 let exact = clipped(sums.0[index]) * clipped(sums.0[PRODUCTS + index]);
                 *product = ((exact + INPUT_UNIT as u16 / 2) / INPUT_UNIT as u16) as i16;
             }
-            feed(cpu, &mut neurons, &products.0, weights);
+            // Most products are zero, and their weights need not be fetched.
+            let halves = products.0.as_chunks().0;
+            let used = u64::from(cpu.differences(&halves[0], &[0; 32]))
+                | u64::from(cpu.differences(&halves[1], &[0; 32])) << 32;
+            for first in ones((used | used >> 1) & (u64::MAX / 3)) {
+                let pair = first / 2 % (PRODUCTS / 2);
+                feed(cpu, &mut neurons, products.0.as_chunks().0[pair], &weights[pair]);
+            }
         }
-        feed(cpu, &mut neurons, counts, &head.weights[blocks * PRODUCTS / 2..]);
+        let pairs = counts.as_chunks().0;
+        for (&pair, weights) in pairs.iter().zip(&head.weights[blocks * PRODUCTS / 2..][..pairs.len()]) {
+            feed(cpu, &mut neurons, pair, weights);
+        }
         let (weights, mut output) = (&head.outputs[role % MOST_SEATS].0, head.outputs[role % MOST_SEATS].1);
         for (sum, &weight) in neurons.iter().zip(weights) {
             let neuron = (sum >> INPUT_UNIT.ilog2()).clamp(0, NEURON_CEILING * WEIGHT_UNIT);
@@ -198,11 +207,8 @@ fn add_blocks<const SIZE: usize>(
 }
 
 #[inline(always)]
-fn feed<C: Cpu>(cpu: C, neurons: &mut [i32; NEURONS], values: &[i16], weights: &[Row<[[i16; 2]; NEURONS]>]) {
-    let pairs = values.as_chunks().0;
-    for (&pair, weights) in pairs.iter().zip(&weights[..pairs.len()]) {
-        for (sums, weights) in neurons.as_chunks_mut().0.iter_mut().zip(weights.0.as_chunks().0) {
-            *sums = cpu.add_products(*sums, weights, pair);
-        }
+fn feed<C: Cpu>(cpu: C, neurons: &mut [i32; NEURONS], pair: [i16; 2], weights: &Row<[[i16; 2]; NEURONS]>) {
+    for (sums, weights) in neurons.as_chunks_mut().0.iter_mut().zip(weights.0.as_chunks().0) {
+        *sums = cpu.add_products(*sums, weights, pair);
     }
 }

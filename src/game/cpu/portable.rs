@@ -13,6 +13,10 @@ impl Cpu for Portable {
 
     const NAME: &'static str = "portable";
 
+    fn detect() -> Option<Self> {
+        Some(Self)
+    }
+
     #[inline(never)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
         work()
@@ -21,15 +25,6 @@ impl Cpu for Portable {
     #[inline(always)]
     fn words(self, values: [u64; 4]) -> PlainWords {
         PlainWords(values)
-    }
-
-    #[inline(always)]
-    fn add_products(self, mut sums: [i32; 8], weights: &[[i16; 2]; 8], values: [i16; 2]) -> [i32; 8] {
-        for (sum, weights) in sums.iter_mut().zip(weights) {
-            let product = |index: usize| i32::from(weights[index]) * i32::from(values[index]);
-            *sum = sum.wrapping_add(product(0).wrapping_add(product(1)));
-        }
-        sums
     }
 }
 

@@ -129,8 +129,7 @@ impl<C: Cpu> Axes<C> {
     /// The sizes of the three sets, added up.
     #[inline(always)]
     pub fn total(self) -> i32 {
-        let [first, second, third] = self.split();
-        (first.count_ones() + second.count_ones() + third.count_ones()) as i32
+        self.low.ones_in_three(self.high) as i32
     }
 }
 
