@@ -276,6 +276,10 @@ impl<'a> Session<'a> {
 
     fn failure(&mut self, why: NoLine, awaited: &str, time: Duration) -> Failure {
         match why {
+            NoLine::Late if awaited == "ugiok" => Failure::Forfeit(
+                Fault::Hang,
+                format!("sent no ugiok within {time:.1?}; it may need protocol=uci or uai"),
+            ),
             NoLine::Late => Failure::Forfeit(Fault::Hang, format!("sent no {awaited} within {time:.1?}")),
             NoLine::Closed if self.venue.halt.is_raised_within(SIGNAL_DELAY) => Failure::Halted,
             NoLine::Closed => Failure::Forfeit(Fault::Crash, self.process.cause_of_death()),

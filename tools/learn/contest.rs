@@ -53,11 +53,13 @@ impl Contest<'_> {
         Ok(leads)
     }
 
-    /// The challenger's score from 0 to 1, and the games that it rests on.
+    /// The challenger's score from 0 to 1 as it would be with two seats, and the games that it rests on.
     pub fn score(&self, time: Duration, players: &[Contestant; 2]) -> Result<(f64, usize)> {
         const FEWEST_ROTATIONS: u64 = 12;
         let leads = self.leads(time, FEWEST_ROTATIONS, |_| players.clone())?;
         let lead = leads.iter().map(|(_, lead)| lead).sum::<f64>() / leads.len().max(1) as f64;
-        Ok((0.5 + lead / 2.0, leads.len() * self.rules.variant.start().seats()))
+        // The same gap in Elo gives a smaller lead among more seats.
+        let seats = self.rules.variant.start().seats();
+        Ok((0.5 + (lead * seats as f64 / 2.0).clamp(-1.0, 1.0) / 2.0, leads.len() * seats))
     }
 }

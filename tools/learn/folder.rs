@@ -18,6 +18,8 @@ const JOURNAL: &str = "learn.json";
 const LATEST: &str = "latest.player";
 const GAMES: &str = "games";
 const VERSION: u32 = 1;
+/// For an error in a file other than the journal and the best player.
+pub(super) const SPARE: &str = "to go on without this file, move it away and resume";
 const PLAYER: FileKind = FileKind { name: "a player", start: Some(b"plyforge-") };
 const PAGE: FileKind = FileKind { name: "a report of learn", start: Some(report::START.as_bytes()) };
 const NOTES: FileKind = FileKind { name: "a journal of learn", start: Some(b"{\"plyforge-learn\":") };

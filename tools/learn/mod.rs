@@ -1,6 +1,7 @@
 //! The `learn` command: from a game's rules to a player. `docs/learning.md` is the manual.
 
 mod contest;
+mod delegate;
 mod folder;
 mod pace;
 mod pupil;

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::contest::Contest;
-use super::folder::{Folder, Journal, Round};
+use super::folder::{Folder, Journal, Round, SPARE};
 use super::pace::Pace;
 use super::pupil::Pupil;
 use super::school::School;
@@ -53,8 +53,7 @@ impl<'a> Run<'a> {
         let rules_mark = format!("{:016x}", checksum(format!("{ends:?}").as_bytes()));
         let subject =
             json!({ "game": rules.spec.to_string(), "files": rules.files, "rules": rules_mark, "board": board });
-        let school =
-            School::new(registry, rules, sight, pool, games.iter().map(Vec::len).sum::<usize>() / games.len())?;
+        let school = School::new(registry, rules, sight, pool, &games)?;
 
         let is_from_scratch = arguments.from.as_deref() == Some("scratch");
         let read = |path: Option<&Path>| -> Result<(PlayerFile, Parameters)> {
@@ -78,11 +77,15 @@ impl<'a> Run<'a> {
         let (mut best, mut parameters) = stored_best.as_deref().map_or(first, |path| read(Some(path)))?;
         // Playouts would take a whole round for a few games, so a game that has nothing else starts from scratch too.
         let is_from_scratch = is_from_scratch || best.evaluation().is_none();
-        let journal = journal
+        let mut journal = journal
             .unwrap_or_else(|| Journal::new(subject, is_from_scratch, !is_from_scratch && best.network.is_some()));
+        // What a short try has settled must not bind the long run that follows it.
+        if !journal.is_trained && journal.seconds < TIME_TO_CHOOSE * 60.0 * arguments.minutes {
+            (journal.has_chosen, journal.youth) = (false, 1.0);
+        }
         let mut network = best.network.clone().filter(|_| stored_best.is_some() || !journal.is_from_scratch);
         if let Some(path) = stored_latest {
-            let (latest, own) = read(Some(&path))?;
+            let (latest, own) = read(Some(&path)).context(SPARE)?;
             (network, parameters) = (latest.network, own);
         } else if network.is_none() && (journal.is_from_scratch || parameters.reverse_futility_depth == 0) {
             parameters = trials::usual_parameters();
@@ -92,7 +95,10 @@ impl<'a> Run<'a> {
             Pupil::of(network)
         } else {
             let shape = shapes(&rules.variant, sight).into_iter().next();
-            Pupil::blank(shape.context("the board has too many places for a network")?, &mut random)
+            Pupil::blank(
+                shape.context("the board has too many places for a network, which sees at most 512")?,
+                &mut random,
+            )
         };
         if journal.is_from_scratch && stored_best.is_none() {
             best = pupil.player(school.game, parameters);
@@ -112,6 +118,7 @@ impl<'a> Run<'a> {
         };
         pace.youth = pace.youth.min(self.journal.youth);
         self.journal.youth = pace.youth;
+        pace.nodes = pace.nodes.max(self.school.fewest_nodes);
         let (started, spinner) = (Instant::now(), system::spinner());
         let number = self.journal.rounds.len() + 1;
         let round = self.work(&pace, &|step| {
@@ -131,7 +138,7 @@ impl<'a> Run<'a> {
     fn work(&mut self, pace: &Pace, show: &dyn Fn(&str)) -> Result<Option<Round>> {
         show("playing itself");
         let command = self.arguments.selfplay_with.as_deref();
-        self.school.play(&self.folder, &self.best, pace, command, self.random.bits())?;
+        self.school.play(&self.folder, &self.best, pace, self.journal.rounds.len(), command, self.random.bits())?;
         show("training");
         let positions = self.school.read(&self.folder, pace)?;
         self.pupil.grow_to_fit(self.school.positions_in_all_symmetries(), &mut self.random);
@@ -176,11 +183,12 @@ impl<'a> Run<'a> {
             pupils.extend(loss.map(|loss| (pupil, loss)));
         }
         self.journal.has_chosen = !self.school.pool.halt.is_raised();
-        let Ok([(usual, _), (other, loss)]) = <[_; 2]>::try_from(pupils) else { return Ok(None) };
-        let players = [&other, &usual].map(|pupil| pupil.player(self.school.game, self.parameters));
+        let Ok([usual, other]) = <[_; 2]>::try_from(pupils) else { return Ok(None) };
+        let players = [&other.0, &usual.0].map(|pupil| pupil.player(self.school.game, self.parameters));
         let (score, _) = self.score(5 * pace.for_the_match(), players.each_ref())?;
-        Ok((score > 0.5).then(|| {
-            self.pupil = other;
+        let (winner, loss) = if score > 0.5 { other } else { usual };
+        Ok((winner.shape.tuples != self.pupil.shape.tuples).then(|| {
+            self.pupil = winner;
             loss
         }))
     }

@@ -1,12 +1,12 @@
 //! A run's games, and the lessons from the latest of them.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
-use super::folder::Folder;
+use super::delegate::Delegate;
+use super::folder::{Folder, SPARE};
 use super::pace::Pace;
 use super::pupil::Pupil;
 use crate::eval::network::Sight;
@@ -19,20 +19,26 @@ use crate::tools::train::network::{Lessons, Teaching, Trainer};
 use crate::tools::train::play;
 use crate::tools::train::pool::Pool;
 use crate::tools::train::selfplay::Recipe;
-use crate::{Limits, Options, Registry};
+use crate::{Limits, Options, Outcome, Position, Registry};
 
 /// Training looks back over this share of all games. Those of weaker players would hold it back.
 const WINDOW: f64 = 0.6;
+/// Each file in the window holds two scratch files open, and some systems allow a program only 256.
+const MOST_FILES: usize = 100;
 const LOOKAHEAD: f64 = 0.85;
 /// A young network's scores are so flat that what they tell drowns in the noise of results. They are stretched until
-/// half of them lie this many centipawns from an even game.
+/// half of them lie this many centipawns from an even game, or less as more games are drawn.
 const USUAL_LEAD: f64 = 150.0;
 /// The part of a result that a young network takes from the final margin.
 const MARGIN_SHARE: f64 = 0.5;
 /// So that some are held out, however short the round.
-const FEWEST_GAMES: u64 = 10;
+pub(super) const FEWEST_GAMES: u64 = 10;
 /// The turns in a game that start with a random move.
 const RANDOM_TURNS: f64 = 1.5;
+/// The share of moves that are random. Even the least breaks the circles of a player that knows no way forward.
+const NOISE: [f64; 2] = [0.005, 0.1];
+/// A search of two turns takes about so many nodes for each legal move. With fewer, it misses a win in one.
+const NODES_PER_MOVE: usize = 3;
 const SHORTEST_MOVE: Duration = Duration::from_micros(100);
 
 pub(super) struct School<'a> {
@@ -42,26 +48,29 @@ pub(super) struct School<'a> {
     pub pool: &'a Pool,
     pub game: &'static str,
     pub opening_moves: usize,
+    pub fewest_nodes: u64,
     /// What a move of self-play has taken here.
     pub move_time: Duration,
     threads: rayon::ThreadPool,
     /// The moves of a game, as last seen.
     length: f64,
-    /// Of another command's self-play, as last seen.
-    nodes_a_second: Option<f64>,
+    delegate: Delegate,
     /// Oldest first.
     lessons: Vec<(PathBuf, Lessons)>,
 }
 
 impl<'a> School<'a> {
-    /// `length` is that of a random game.
+    /// `games` are a few random ones.
     pub fn new(
         registry: &'a Registry,
         rules: &'a Ruleset,
         sight: &'a Sight,
         pool: &'a Pool,
-        length: usize,
+        games: &[Vec<Position>],
     ) -> Result<Self> {
+        let positions = games.iter().map(Vec::len).sum::<usize>();
+        let moves: usize = games.iter().flatten().map(|position| position.legal_moves().len()).sum();
+        let length = positions / games.len();
         Ok(Self {
             registry,
             rules,
@@ -69,10 +78,11 @@ impl<'a> School<'a> {
             pool,
             game: rules.variant.start().game_name(),
             opening_moves: play::usual_opening_moves(rules).min(length / 3),
+            fewest_nodes: (NODES_PER_MOVE * moves / positions) as u64,
             move_time: SHORTEST_MOVE,
             threads: Trainer::pool(pool.threads)?,
             length: length as f64,
-            nodes_a_second: None,
+            delegate: Delegate::default(),
             lessons: Vec::new(),
         })
     }
@@ -83,14 +93,15 @@ impl<'a> School<'a> {
         folder: &Folder,
         player: &PlayerFile,
         pace: &Pace,
+        round: usize,
         command: Option<&str>,
         seed: u64,
     ) -> Result<()> {
-        let (files, path) = folder.games()?;
+        let path = folder.games()?.1;
         let options = Options { player: Some(player.clone()), ..plain_options() };
-        let noise = (RANDOM_TURNS / self.length).min(0.1);
+        let noise = (RANDOM_TURNS / self.length).clamp(NOISE[0], NOISE[1]);
         // Short openings teach the first moves, and long ones bring variety.
-        let opening_moves = self.opening_moves * [3, 1, 4, 2][files.len() % 4] / 3;
+        let opening_moves = self.opening_moves * [3, 1, 4, 2][round % 4] / 3;
         let contestant = Contestant { noise, ..Contestant::new(&options, Limits::nodes(pace.nodes), self.rules)? };
         let recipe = Recipe {
             registry: self.registry,
@@ -120,40 +131,11 @@ impl<'a> School<'a> {
                 .mul_f64(self.pool.threads.min(games as usize) as f64 / moves as f64)
                 .max(SHORTEST_MOVE);
         }
-        match command.filter(|_| !self.pool.halt.is_raised()) {
-            Some(command) => self.have_played(command, &recipe, folder, pace).context("--selfplay-with"),
-            None => Ok(()),
-        }
-    }
-
-    /// Asks for as many games as the command last played in the time that there is.
-    fn have_played(&mut self, command: &str, recipe: &Recipe, folder: &Folder, pace: &Pace) -> Result<()> {
-        let words = crate::tools::words::split(command)?;
-        let (program, words) = words.split_first().context("it names no program")?;
-        let nodes_a_game = pace.nodes as f64 * self.length;
-        let here = pace.nodes as f64 * self.pool.threads as f64 / self.move_time.as_secs_f64();
-        let games = (self.nodes_a_second.unwrap_or(here) * pace.for_games().as_secs_f64() / nodes_a_game)
-            .ceil()
-            .max(FEWEST_GAMES as f64);
-        let player = format!("option.EvalFile={}", folder.path.join(Folder::BEST).display());
-        let player = shlex::try_join([player.as_str(), &format!("nodes={}", pace.nodes)])?;
-        let (mut child, started) = (Command::new(program), Instant::now());
-        child
-            .args(words)
-            .args(["selfplay", "--game", &self.rules.spec.to_string(), "--player", &player, "--out"])
-            .arg(folder.games()?.1);
-        let numbers =
-            [("--games", games), ("--noise", recipe.player.noise), ("--opening-moves", recipe.opening_moves as f64)];
-        child.args(numbers.map(|(name, number)| format!("{name}={number}"))).arg(format!("--seed={}", !recipe.seed));
-        let status = child
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .status()
-            .with_context(|| format!("cannot start {program}"))?;
-        ensure!(status.success() || self.pool.halt.is_raised(), "{program} has failed ({status})");
-        // A start that takes long must not shrink the rounds to nothing.
-        self.nodes_a_second = Some((games * nodes_a_game / started.elapsed().as_secs_f64()).max(here));
-        Ok(())
+        let Some(command) = command.filter(|_| !self.pool.halt.is_raised()) else { return Ok(()) };
+        let moves_a_second = self.pool.threads as f64 / self.move_time.as_secs_f64();
+        self.delegate
+            .have_played(command, &recipe, folder, pace, [self.length, moves_a_second], &self.pool.halt)
+            .context("--selfplay-with")
     }
 
     /// Brings the lessons up to the folder's latest games, and gives how many are new.
@@ -167,7 +149,8 @@ impl<'a> School<'a> {
             old -= size(path) as f64;
             old >= 0.0
         };
-        let window: Vec<_> = files.iter().skip_while(is_old).collect();
+        let mut window: Vec<_> = files.iter().skip_while(is_old).collect();
+        window.drain(..window.len().saturating_sub(MOST_FILES));
         self.lessons.retain(|(path, _)| window.contains(&path));
         for path in window {
             if self.lessons.iter().all(|(known, _)| known != path) {
@@ -181,7 +164,7 @@ impl<'a> School<'a> {
 
     fn lessons_of(&self, path: &Path, scratch: &Path, pace: &Pace) -> Result<Lessons> {
         let Self { registry, game, sight, ref threads, .. } = *self;
-        let sharpness = (USUAL_LEAD / usual_lead(&mut Reader::open(path)?, sight.seats)?).max(1.0).powf(pace.youth);
+        let sharpness = stretch(path, sight.seats).context(SPARE)?.powf(pace.youth);
         // A run's first games may be by a network that knows nothing, so only their results count.
         let lookahead = if pace.progress == 0.0 && pace.youth > 0.0 { 1.0 } else { LOOKAHEAD };
         let margin_share = MARGIN_SHARE * pace.youth;
@@ -214,12 +197,14 @@ impl<'a> School<'a> {
     }
 }
 
-/// The median distance from an even game among the scores of a file's first games.
-fn usual_lead(reader: &mut Reader, seats: usize) -> Result<f64> {
-    let (even, mut leads) = (centipawns(1.0 / seats as f64), Vec::new());
-    for game in std::iter::from_fn(|| reader.next_game().transpose()).take(200) {
-        leads.extend(game?.plies.iter().filter_map(|ply| ply.score).map(|score| score.abs_diff(even)));
-    }
+/// What brings the scores of a file's first games up to [`USUAL_LEAD`].
+fn stretch(path: &Path, seats: usize) -> Result<f64> {
+    let mut reader = Reader::open(path)?;
+    let games = std::iter::from_fn(|| reader.next_game().transpose()).take(200).collect::<Result<Vec<_>>>()?;
+    let (even, scores) = (centipawns(1.0 / seats as f64), games.iter().flat_map(|game| &game.plies));
+    let mut leads: Vec<_> = scores.filter_map(|ply| Some(ply.score?.abs_diff(even))).collect();
     leads.sort_unstable();
-    Ok(leads.get(leads.len() / 2).map_or(1.0, |&lead| f64::from(lead.max(1))))
+    let lead = leads.get(leads.len() / 2).map_or(1.0, |&lead| f64::from(lead.max(1)));
+    let decided = games.iter().filter(|game| game.outcome != Outcome::Draw).count() as f64 / games.len().max(1) as f64;
+    Ok((USUAL_LEAD * decided / lead).max(1.0))
 }

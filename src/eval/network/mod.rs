@@ -14,7 +14,7 @@ mod tuples;
 pub use file::checksum;
 pub use forward::Accumulator;
 pub use sight::{Frame, Sight};
-pub use tuples::{Link, Tuples};
+pub use tuples::{Link, MOST_TUPLES, Tuples};
 
 use crate::game::{InputError, MOST_SEATS, refuse};
 

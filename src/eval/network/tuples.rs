@@ -6,7 +6,8 @@ use crate::game::{InputError, MOST_SEATS, refuse};
 
 /// The tuples whose rows' numbers fill two vectors.
 pub(super) const LANES: usize = 32;
-const MOST_TUPLES: usize = 512;
+/// The most that a network has.
+pub const MOST_TUPLES: usize = 512;
 
 /// In a seat's view, a bit that is set moves a tuple on by so many rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

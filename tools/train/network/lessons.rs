@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use ahash::AHashSet;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
@@ -221,9 +222,11 @@ impl Teaching<'_> {
     fn teach(&self, game: &PlayedGame, rules: &Ruleset) -> Result<(Vec<u8>, Vec<Mark>)> {
         let (mut verdicts, mut kept, mut marks) = (Vec::<Verdict>::new(), Vec::new(), Vec::new());
         let even = f64::from(centipawns(1.0 / self.sight.seats as f64));
+        let mut seen = AHashSet::with_capacity(game.plies.len());
         let end = game.replay(self.registry, rules, |position, ply| {
             marks.push((position.key(), ply.score.unwrap_or(0) as u64));
-            if position.is_settled() && (ply.score.is_some() || self.tables.is_some()) {
+            // A game that goes round in circles would drown the others.
+            if position.is_settled() && (ply.score.is_some() || self.tables.is_some()) && seen.insert(position.key()) {
                 kept.push((verdicts.len(), position.inputs(self.sight)));
             }
             let expected = |score: i32| expected_result(even + self.sharpness * (f64::from(score) - even));

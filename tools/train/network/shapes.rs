@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::views::Handover;
 use crate::Variant;
-use crate::eval::network::{Link, SUMS, Shape, Sight, Tuples};
+use crate::eval::network::{Link, MOST_TUPLES, SUMS, Shape, Sight, Tuples};
 use crate::game::Board;
 use crate::play::MOST_FILE_BYTES;
 
@@ -51,9 +51,11 @@ pub(crate) fn shapes(variant: &Variant, sight: &Sight) -> Vec<Shape> {
         Some(Shape { heads, tuples, ..plain.clone() }).filter(fits_a_file)
     };
     let singles = clusters(&board, 1);
-    let mut designs = vec![clusters(&board, longest), covering(lines(&board, longest), &singles), singles];
-    designs.dedup();
-    let mut shapes: Vec<_> = designs.iter().filter_map(shape).collect();
+    let design = |make: fn(&Board, usize) -> Vec<Vec<usize>>| {
+        choices(&board, longest, make).map(|tuples| covering(tuples, &singles)).find_map(|tuples| shape(&tuples))
+    };
+    let mut shapes: Vec<_> = [design(clusters), design(lines), shape(&singles)].into_iter().flatten().collect();
+    shapes.dedup();
     // Places one by one are the last resort.
     shapes.truncate(2);
     shapes
@@ -63,6 +65,30 @@ pub(crate) fn shapes(variant: &Variant, sight: &Sight) -> Vec<Shape> {
 pub(crate) fn fits_a_file(shape: &Shape) -> bool {
     let links = shape.tuples.as_ref().map_or(0, |tuples| 8 * tuples.links().len());
     2 * SUMS * shape.blocks * (shape.rows() + 20 * shape.heads) + 8192 * shape.heads + links < MOST_FILE_BYTES
+}
+
+/// A design's tuples, and then ever fewer and shorter ones, for a board on which those take too many rows.
+fn choices(
+    board: &Board,
+    longest: usize,
+    make: fn(&Board, usize) -> Vec<Vec<usize>>,
+) -> impl Iterator<Item = Vec<Vec<usize>>> {
+    let of_length = move |length| {
+        let all = make(board, length);
+        (1..length).rev().map(move |most_shared| thinned(&all, most_shared))
+    };
+    (2..=longest).rev().flat_map(of_length).filter(|tuples| tuples.len() <= MOST_TUPLES)
+}
+
+/// Leaves out each tuple that shares more than so many places with an earlier one.
+fn thinned(tuples: &[Vec<usize>], most_shared: usize) -> Vec<Vec<usize>> {
+    let mut kept: Vec<Vec<usize>> = Vec::new();
+    for tuple in tuples {
+        if kept.iter().all(|other| tuple.iter().filter(|place| other.contains(place)).count() <= most_shared) {
+            kept.push(tuple.clone());
+        }
+    }
+    kept
 }
 
 /// The largest sets of up to `longest` places that are all neighbours: on a grid, the squares of two by two.
@@ -126,5 +152,14 @@ mod tests {
             (clusters(&board, 1).len(), lines(&Board::grid(3, 3, |column, row| 3 * row + column), 4).len()),
             (42, 8)
         );
+    }
+
+    #[test]
+    fn a_large_board_has_fewer_tuples_to_fall_back_on() {
+        let board = Board::grid(15, 15, |column, row| 15 * row + column);
+        let sizes = |make| choices(&board, 4, make).map(|tuples| (tuples.len(), tuples[0].len())).collect::<Vec<_>>();
+        let (squares, runs) = (sizes(clusters), sizes(lines));
+        assert_eq!(squares[..3], [(196, 4), (196, 4), (98, 4)]);
+        assert!(runs[0].1 == 4 && runs.iter().any(|&(count, length)| length == 3 && 27 * count < 12_000), "{runs:?}");
     }
 }
