@@ -83,7 +83,9 @@ fn bad_input_names_its_cause_and_touches_nothing() {
 fn another_command_can_play_the_games() {
     let scratch = Scratch::new();
     scratch.run(&format!("{LEARN} --minutes 0.001 --selfplay-with false")).fails_with("false has failed");
-    scratch.run(&format!("{LEARN} --minutes 9 --resume --selfplay-with true")).fails_with("true has written no games");
+    scratch
+        .run(&format!("{LEARN} --minutes 0.5 --resume --selfplay-with true"))
+        .fails_with("true has written no games");
     let tools = shlex::try_quote(env!("CARGO_BIN_EXE_plyforge-tools")).unwrap();
     scratch.run(&format!("learn --game baghchal --out other --minutes 0.001 --selfplay-with {tools}")).succeeds();
     assert!(scratch.run("selfplay stats other/games/00001.games").succeeds().output.contains("10 games"));
@@ -94,7 +96,7 @@ fn another_command_can_play_the_games() {
 fn a_command_that_hangs_ends_with_the_run() {
     let scratch = Scratch::new();
     scratch.write("hang", "touch started; exec sleep 600");
-    let child = scratch.start(&format!("{LEARN} --minutes 9 --selfplay-with 'sh hang'"));
+    let child = scratch.start(&format!("{LEARN} --minutes 0.5 --selfplay-with 'sh hang'"));
     wait_until("the command", || scratch.path("started").exists());
     assert!(signal("TERM", &child.id().to_string()));
     assert!(Run::of(child).output.contains("add --resume"));
@@ -105,12 +107,16 @@ fn a_short_try_does_not_bind_a_long_run_and_a_damaged_file_names_the_way_out() {
     let scratch = Scratch::new();
     let journal = || serde_json::from_str::<Value>(&scratch.read("run/learn.json")).unwrap();
     scratch.run(&format!("{LEARN} --minutes 0.001 --from scratch")).succeeds();
-    let (text, youth) = (scratch.read("run/learn.json"), format!(r#""youth":{}"#, journal()["youth"]));
-    scratch
-        .write("run/learn.json", text.replace(&youth, r#""youth":0.0"#).replace(r#"chosen":false"#, r#"chosen":true"#));
+    let mut text = scratch.read("run/learn.json");
+    for (key, value) in [("youth", "0.0"), ("has_chosen", "true"), ("seconds", "0.1")] {
+        text = text.replacen(&format!(r#""{key}":{}"#, journal()[key]), &format!(r#""{key}":{value}"#), 1);
+    }
+    scratch.write("run/learn.json", text);
+    assert!(journal()["has_chosen"] == true && journal()["youth"] == 0.0);
     for damaged in ["run/games/00099.games", "run/latest.player"] {
-        scratch.write(damaged, [0; 100]);
-        scratch.run(&format!("{LEARN} --minutes 600 --resume")).fails_with("move it away and resume");
+        // Large, since training looks only at the latest bytes.
+        scratch.write(damaged, vec![0; 1 << 20]);
+        scratch.run(&format!("{LEARN} --minutes 0.5 --resume")).fails_with("move it away and resume");
     }
     assert!(journal()["has_chosen"] == false && journal()["youth"] == 1.0, "{}", journal());
 }
