@@ -1,11 +1,11 @@
 //! Self-play by another command, such as the driver of a cluster.
 
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
-use super::folder::Folder;
 use super::pace::Pace;
 use super::school::FEWEST_GAMES;
 use crate::tools::halt::Halt;
@@ -18,13 +18,13 @@ pub(super) struct Delegate {
 }
 
 impl Delegate {
-    /// Asks for as many games as the command last played in the time that there is. A game has so many moves, and
-    /// this machine plays so many a second.
+    /// Asks for as many games as the command last played in the time that there is, to be written to `path`. A game
+    /// has so many moves, and this machine plays so many a second.
     pub fn have_played(
         &mut self,
         command: &str,
         recipe: &Recipe,
-        folder: &Folder,
+        [player, path]: [&Path; 2],
         pace: &Pace,
         [moves_a_game, moves_a_second]: [f64; 2],
         halt: &Halt,
@@ -35,15 +35,15 @@ impl Delegate {
         let games = (self.nodes_a_second.unwrap_or(here) * pace.for_games().as_secs_f64() / nodes_a_game)
             .ceil()
             .max(FEWEST_GAMES as f64);
-        let player = format!("option.EvalFile={}", folder.path.join(Folder::BEST).display());
+        let player = format!("option.EvalFile={}", player.display());
         let player = shlex::try_join([player.as_str(), &format!("nodes={}", pace.nodes)])?;
-        let (mut command, path, started) = (Command::new(program), folder.games()?.1, Instant::now());
+        let (mut command, started) = (Command::new(program), Instant::now());
         let numbers =
             [("--games", games), ("--noise", recipe.player.noise), ("--opening-moves", recipe.opening_moves as f64)];
         command
             .args(words)
             .args(["selfplay", "--game", &recipe.rules.spec.to_string(), "--player", &player, "--out"])
-            .arg(&path)
+            .arg(path)
             .args(numbers.map(|(name, number)| format!("{name}={number}")))
             .arg(format!("--seed={}", !recipe.seed));
         let child = command.stdin(Stdio::null()).stdout(Stdio::null()).spawn();

@@ -138,7 +138,13 @@ impl<'a> Run<'a> {
     fn work(&mut self, pace: &Pace, show: &dyn Fn(&str)) -> Result<Option<Round>> {
         show("playing itself");
         let command = self.arguments.selfplay_with.as_deref();
-        self.school.play(&self.folder, &self.best, pace, self.journal.rounds.len(), command, self.random.bits())?;
+        // A network that knows nothing searches so fast that it may beat the first candidates, and teaches them little.
+        let is_stuck = self.journal.is_from_scratch && self.journal.rounds.iter().all(|round| !round.promoted);
+        let teacher = match self.folder.players() {
+            [_, Some(latest)] if is_stuck => (&self.pupil.player(self.school.game, self.parameters), latest),
+            _ => (&self.best, self.folder.path.join(Folder::BEST)),
+        };
+        self.school.play(&self.folder, teacher, pace, self.journal.rounds.len(), command, self.random.bits())?;
         show("training");
         let positions = self.school.read(&self.folder, pace)?;
         self.pupil.grow_to_fit(self.school.positions_in_all_symmetries(), &mut self.random);

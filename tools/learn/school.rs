@@ -87,11 +87,11 @@ impl<'a> School<'a> {
         })
     }
 
-    /// Adds a file of games by this player. `command` plays most of them, if there is one.
+    /// Adds a file of games by the player that `file` holds. `command` plays most of them, if there is one.
     pub fn play(
         &mut self,
         folder: &Folder,
-        player: &PlayerFile,
+        (player, file): (&PlayerFile, PathBuf),
         pace: &Pace,
         round: usize,
         command: Option<&str>,
@@ -134,7 +134,14 @@ impl<'a> School<'a> {
         let Some(command) = command.filter(|_| !self.pool.halt.is_raised()) else { return Ok(()) };
         let moves_a_second = self.pool.threads as f64 / self.move_time.as_secs_f64();
         self.delegate
-            .have_played(command, &recipe, folder, pace, [self.length, moves_a_second], &self.pool.halt)
+            .have_played(
+                command,
+                &recipe,
+                [&file, &folder.games()?.1],
+                pace,
+                [self.length, moves_a_second],
+                &self.pool.halt,
+            )
             .context("--selfplay-with")
     }
 

@@ -1,6 +1,6 @@
-//! Rows that exist only in training: one for each piece on each place, beside the tuples that see it. What they learn
-//! holds for every tuple's row with that piece, so even a rare row starts near its worth. The finished network has
-//! them added in, and pays nothing for them.
+//! Rows that exist only in training: one for each piece on each place, and one for each pattern wherever it stands.
+//! What they learn holds for every tuple's row with that piece or pattern, so even a rare row starts near its worth. The
+//! finished network has them added in, and pays nothing for them.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,20 @@ use crate::eval::network::{Shape, Tuples};
 
 /// How many there are. They follow the row of the biases.
 pub(super) fn count(shape: &Shape) -> usize {
-    if shape.tuples.is_some() { 64 * shape.words } else { 0 }
+    shape.tuples.as_ref().map_or(0, |tuples| 64 * shape.words + usize::from(patterns(tuples)))
+}
+
+/// The longest tuples share theirs.
+fn patterns(tuples: &Tuples) -> u16 {
+    tuples.sizes().iter().copied().max().unwrap_or(0)
+}
+
+/// For each row of the tuples, the factor of its pattern. Empty places have none, since they are most of a large board.
+pub(super) fn by_row(shape: &Shape) -> Vec<Option<u16>> {
+    let Some(tuples) = &shape.tuples else { return Vec::new() };
+    let (first, shared) = (64 * shape.words as u16, patterns(tuples));
+    let of_tuple = |&size: &u16| (0..size).map(move |pattern| (size == shared && pattern > 0).then(|| first + pattern));
+    tuples.sizes().iter().flat_map(of_tuple).collect()
 }
 
 /// By the first tuple that sees each bit in a view, and the step that it makes there.
@@ -53,5 +66,6 @@ pub(super) fn in_rows(shape: &Shape) -> Vec<(usize, usize)> {
         }
         first_row += usize::from(size);
     }
+    found.extend(by_row(shape).into_iter().enumerate().filter_map(|(row, factor)| Some((row, factor?.into()))));
     found
 }

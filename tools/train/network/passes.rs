@@ -29,6 +29,8 @@ pub(super) struct Batch {
     bits: Vec<u16>,
     /// See [`factors::by_view`].
     factors: Vec<Vec<Option<u16>>>,
+    /// See [`factors::by_row`].
+    patterns: Vec<Option<u16>>,
     /// For each head.
     examples: Vec<Vec<Example>>,
 }
@@ -45,7 +47,7 @@ impl Batch {
         self.rows.clear();
         self.counts.clear();
         if self.factors.is_empty() {
-            self.factors = factors::by_view(shape);
+            (self.factors, self.patterns) = (factors::by_view(shape), factors::by_row(shape));
         }
         self.examples.resize_with(shape.heads, Vec::new);
         self.examples.iter_mut().for_each(Vec::clear);
@@ -76,6 +78,10 @@ impl Batch {
         let biases = shape.rows() as u16;
         self.rows.push(biases);
         if let Some(factors) = self.factors.get(lesson.mover()).or(self.factors.first()) {
+            for index in start..self.rows.len() - 1 {
+                let pattern = self.patterns[usize::from(self.rows[index])];
+                self.rows.extend(pattern.map(|factor| biases + 1 + factor));
+            }
             self.rows.extend(self.bits.iter().filter_map(|&bit| Some(biases + 1 + factors[usize::from(bit)]?)));
         }
         self.counts.extend(lesson.counts().map(|count| f32::from(count) / INPUT_UNIT as f32));
