@@ -234,3 +234,10 @@ fn the_game_is_sound() {
         }
     }
 }
+
+#[test]
+fn the_learned_player_still_fits() {
+    let player = Some(plyforge::eval::PlayerFile::read(include_bytes!("ataxx.player")).unwrap());
+    let start = Registry::of::<Ataxx>().unwrap().open("ataxx").unwrap().start();
+    plyforge::Options { player, ..Default::default() }.resolve(&start).check().unwrap();
+}

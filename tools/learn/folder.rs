@@ -43,7 +43,7 @@ pub(super) struct Journal {
     pub rounds: Vec<Round>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Round {
     /// Since the run began.
     pub seconds: f64,

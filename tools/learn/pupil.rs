@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::folder::Round;
 use crate::eval::network::{MOST_BLOCKS, SUMS, Shape};
 use crate::eval::{Network, PlayerFile};
 use crate::game::{Parameters, Random};
@@ -14,7 +15,9 @@ const DECAY: f32 = 0.05;
 const LAST_RATE: f32 = 0.03;
 /// A network gets another block once it has so many positions, in all symmetries, for each weight that it would have,
 /// times its blocks: each one slows the search, and brings less than the one before.
-const POSITIONS_PER_WEIGHT: usize = 40;
+const POSITIONS_PER_WEIGHT: usize = 80;
+/// A wider network gives way to the best one after it has lost so many matches.
+const CHANCES: usize = 2;
 
 pub(super) struct Pupil {
     pub shape: Shape,
@@ -43,7 +46,22 @@ impl Pupil {
         PlayerFile::from(self.adam.model.quantised(game, &self.shape)).with_parameters(parameters)
     }
 
-    pub fn grow_to_fit(&mut self, positions: usize, random: &mut Random) {
+    /// Takes the width that suits so many positions. One that has lost to `best` waits until the run is twice as old.
+    pub fn fit(&mut self, positions: usize, best: Option<&Network>, rounds: &[Round], random: &mut Random) {
+        if let Some(best) = best {
+            let is_wider = |round: &&Round| round.width > SUMS * best.shape.blocks;
+            if rounds.iter().rev().take_while(is_wider).count() >= CHANCES {
+                *self = Self::of(best);
+            }
+            if rounds
+                .iter()
+                .rfind(is_wider)
+                .zip(rounds.last())
+                .is_some_and(|(wide, now)| now.seconds < 2.0 * wide.seconds)
+            {
+                return;
+            }
+        }
         let mut wider = Shape { blocks: self.shape.blocks + 1, ..self.shape.clone() };
         if wider.blocks <= MOST_BLOCKS
             && fits_a_file(&wider)
@@ -82,5 +100,23 @@ impl Pupil {
         }
         (self.earlier, self.speed) = (self.earlier + count, count.max(1) as f64 / started.elapsed().as_secs_f64());
         trainer.judge(&self.shape, &self.adam.model, held_out)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wider_network_that_keeps_losing_gives_way_and_is_tried_again_later() {
+        let (shape, random) =
+            (Shape { words: 1, counts: 2, heads: 1, blocks: 1, seats: 2, tuples: None }, &mut Random::new(1));
+        let (mut pupil, mut rounds) = (Pupil::blank(shape, random), Vec::new());
+        let best = pupil.adam.model.quantised("test", &pupil.shape);
+        for number in 1..=6 {
+            pupil.fit(usize::MAX, Some(&best), &rounds, random);
+            rounds.push(Round { seconds: number.into(), width: SUMS * pupil.shape.blocks, ..Round::default() });
+        }
+        assert_eq!(rounds.iter().map(|round| round.width).collect::<Vec<_>>(), [256, 256, 128, 128, 256, 256]);
     }
 }

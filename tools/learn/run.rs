@@ -147,7 +147,8 @@ impl<'a> Run<'a> {
         self.school.play(&self.folder, teacher, pace, self.journal.rounds.len(), command, self.random.bits())?;
         show("training");
         let positions = self.school.read(&self.folder, pace)?;
-        self.pupil.grow_to_fit(self.school.positions_in_all_symmetries(), &mut self.random);
+        let known = self.school.positions_in_all_symmetries();
+        self.pupil.fit(known, self.best.network.as_deref(), &self.journal.rounds, &mut self.random);
         let Some(mut loss) =
             self.school.teach(&mut self.pupil, positions, pace.for_training(), pace.rate, &mut self.random)?
         else {
