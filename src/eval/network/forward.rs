@@ -104,11 +104,9 @@ impl Accumulator {
         for (lane, picked) in self.picked.iter_mut().enumerate() {
             let before = picked.0;
             add_rows(cpu, &mut picked.0, &steps[lane..], lanes, &self.bits);
-            let mut changed = cpu.differences(&before, &picked.0);
-            while changed != 0 {
-                let index = changed.trailing_zeros() as usize % LANES;
+            for index in ones(cpu.differences(&before, &picked.0)) {
                 self.rows[count..count + 2].copy_from_slice(&[(before[index] as u16, -1), (picked.0[index] as u16, 1)]);
-                (changed, count) = (changed & (changed - 1), count + 2);
+                count += 2;
             }
         }
         add_blocks(cpu, &mut self.sums[..network.biases.len()], &network.rows, &self.rows[..count]);
