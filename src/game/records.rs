@@ -11,6 +11,9 @@ use std::ops::Range;
 pub struct RecordFormats {
     /// For each seat, the words in lower case that its players have for it, besides `white`, `black` and `player1`.
     pub sides: &'static [&'static [&'static str]],
+    /// The names of the sides in the game's picture, in lower case, where a name's seat depends on the number of seats.
+    /// A header such as `Green: Ann` may use them.
+    pub colours: &'static [&'static str],
     /// Words in lower case that a `Game` or `Variant` header may hold, each with the spec that it stands for.
     pub aliases: &'static [(&'static str, &'static str)],
     /// The specs that are tried, besides the game's default, on a list of moves that names no game.
@@ -26,7 +29,7 @@ pub struct RecordFormats {
 impl RecordFormats {
     /// Lists of moves, and nothing more.
     pub const PLAIN: Self =
-        Self { sides: &[], aliases: &[], guesses: &[], disputed_endings: &[], read: None, write: None };
+        Self { sides: &[], colours: &[], aliases: &[], guesses: &[], disputed_endings: &[], read: None, write: None };
 }
 
 /// Is shown each `line` of a file, and the `text` from that line's start to the end of the file. It returns the passage

@@ -58,7 +58,7 @@ impl<'a> Games<'a> {
         let has_moves = match self.window.get(0) {
             None if heading.line.is_none() => return Ok(None),
             Some(Item { kind: ItemKind::Whole(_), .. })
-                if heading.line.is_none() || heading.fen.is_none() && heading.names.concat().is_empty() =>
+                if heading.line.is_none() || heading.fen.is_none() && !heading.has_players() =>
             {
                 let Some(Item { line, kind: ItemKind::Whole(transcript), .. }) = self.window.items.pop_front() else {
                     return Ok(None);
@@ -185,8 +185,8 @@ impl<'a> Games<'a> {
     /// A position, or a game that was decided without a move.
     fn without_moves(&mut self, heading: &Heading) -> Result<ReplayedGame> {
         let line = heading.line.unwrap_or(1);
-        let has_players = heading.names.iter().any(|name| !name.is_empty());
-        let is_game = heading.fen.is_some() || (has_players && (heading.has_result || self.window.get(0).is_some()));
+        let is_game =
+            heading.fen.is_some() || (heading.has_players() && (heading.has_result || self.window.get(0).is_some()));
         ensure!(is_game, "line {line}: no moves follow this header or result");
         let mut candidates = heading.candidates(self.reader, &self.usual)?;
         // It is most likely of the same kind as the game after it.
@@ -201,7 +201,8 @@ impl<'a> Games<'a> {
             return Err(could_be(line, candidates.iter()));
         }
         let replay = Replay::new(&candidates[chosen.unwrap_or(0)], heading.fen())?;
-        Ok(replay.finish(&heading.names, &heading.verdicts)?)
+        let names = heading.players(&replay.position)?;
+        Ok(replay.finish(&names, &heading.verdicts)?)
     }
 
     fn preferred<'rules>(
@@ -226,13 +227,15 @@ impl<'a> Games<'a> {
         // Some write the players' names at the very end.
         let footer = (0..=MOST_SEATS)
             .take_while(|&index| {
-                matches!(self.window.get(index), Some(Item { kind: ItemKind::Header(Detail::Name(..)), .. }))
+                matches!(
+                    self.window.get(index),
+                    Some(Item { kind: ItemKind::Header(Detail::Name(..) | Detail::Colour(..)), .. })
+                )
             })
             .count();
-        if self.window.get(footer).is_none() && heading.names.concat().is_empty() {
-            while let Some(Item { line, kind: ItemKind::Header(detail @ Detail::Name(seat, ..)), .. }) =
-                self.window.get(0)
-                && *seat < attempt.replay.position.seats()
+        if self.window.get(footer).is_none() && !heading.has_players() {
+            while let Some(Item { line, kind: ItemKind::Header(detail), .. }) = self.window.get(0)
+                && !matches!(detail, Detail::Name(seat, ..) if *seat >= attempt.replay.position.seats())
                 && heading.add(*line, detail)
             {
                 self.window.drop_before(1);
@@ -241,7 +244,8 @@ impl<'a> Games<'a> {
         if let Some((line, word)) = attempt.doubt {
             return Err(doubt(line, &word));
         }
-        Ok(attempt.replay.finish(&heading.names, &heading.verdicts)?)
+        let names = heading.players(&attempt.replay.position)?;
+        Ok(attempt.replay.finish(&names, &heading.verdicts)?)
     }
 
     /// The game by the rules that get furthest, and whether only they tell where it ends.

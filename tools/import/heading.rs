@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::Reader;
 use super::items::Detail;
+use crate::Position;
 use crate::game::records::Verdict;
 use crate::game::{MOST_SEATS, Spec, quoted};
 use crate::tools::records::Ruleset;
@@ -22,6 +23,8 @@ pub(super) struct Heading {
     pub fen: Option<(usize, String)>,
     pub usual_spec: Option<&'static str>,
     pub names: [String; MOST_SEATS],
+    /// Names that go by colour, each after it.
+    pub colours: Vec<(String, String)>,
     /// Each with its line.
     pub verdicts: Vec<(usize, Verdict)>,
     pub has_result: bool,
@@ -47,9 +50,32 @@ impl Heading {
                 self.names[*seat].clone_from(name);
                 self.title.extend(*game);
             }
+            Detail::Colour(colour, ..) if self.colours.iter().any(|(earlier, _)| earlier == colour) => return false,
+            Detail::Colour(colour, name, game) => {
+                self.colours.push((colour.clone(), name.clone()));
+                self.title += game;
+            }
         }
         self.line.get_or_insert(line);
         true
+    }
+
+    pub fn has_players(&self) -> bool {
+        !self.names.concat().is_empty() || !self.colours.is_empty()
+    }
+
+    /// The names by seat in a game.
+    pub fn players(&self, position: &Position) -> Result<[String; MOST_SEATS]> {
+        let (mut names, line) = (self.names.clone(), self.line.unwrap_or(1));
+        for (colour, name) in &self.colours {
+            let seat = position.picture().stage().sides.iter().position(|side| side.name.eq_ignore_ascii_case(colour));
+            let seat = seat.with_context(|| {
+                format!("line {line}: the headers name a player of {colour}, but the game has no such side")
+            })?;
+            ensure!(names[seat].is_empty() || names[seat] == *name, "line {line}: the headers give {colour} two names");
+            names[seat].clone_from(name);
+        }
+        Ok(names)
     }
 
     pub fn fen(&self) -> Option<&str> {
@@ -104,6 +130,10 @@ impl Heading {
                 "line {line}: the headers name a player {}, but the game has no such seat",
                 last + 1
             );
+        }
+        // Where no rules have the colours, the game's end says so.
+        if candidates.iter().any(|rules| self.players(&rules.variant.start()).is_ok()) {
+            candidates.retain(|rules| self.players(&rules.variant.start()).is_ok());
         }
         Ok(candidates)
     }

@@ -52,6 +52,8 @@ pub(super) enum Detail {
     Fen(String, Option<&'static str>),
     /// And the game, if the side was called by a word of its own.
     Name(Seat, String, Option<&'static str>),
+    /// A colour, its player's name, and the game that has the colour. Its seat depends on the rules.
+    Colour(String, String, &'static str),
 }
 
 /// How a result is given, which tells where it may stand.

@@ -28,7 +28,7 @@ const SEATINGS: &[&str] = &["twistago:players=3", "twistago:players=4"];
 
 pub(super) const TWISTAGO: Definition = Definition {
     samples: SEATINGS,
-    records: RecordFormats { guesses: SEATINGS, ..RecordFormats::PLAIN },
+    records: RecordFormats { colours: &["red", "yellow", "green", "blue"], guesses: SEATINGS, ..RecordFormats::PLAIN },
     bench: &[
         ("twistago", "startpos", 15),
         ("twistago", "10/7g2/4oo2g1/6g3/3r4o1/1r1o3g2/2rRG5/2o7/1r4g3/rr8 g - g - 65", 14),

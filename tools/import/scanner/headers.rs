@@ -12,6 +12,8 @@ pub(super) enum Key {
     Result,
     /// With the game, if the key is that game's own word for the side.
     Name(Seat, Option<&'static str>),
+    /// A player by a colour of this game.
+    Colour(&'static str),
     /// It tells where and when a game was played.
     Occasion,
 }
@@ -38,8 +40,12 @@ fn header<'a>(word: &str, value: &'a str, length: usize, lexicon: &Lexicon) -> H
         "fen" => Some(Key::Fen),
         "result" => Some(Key::Result),
         "event" | "site" | "date" | "round" | "board" | "table" => Some(Key::Occasion),
-        _ => lexicon.side(side).map(|(seat, game)| Key::Name(seat, game)),
+        _ => lexicon
+            .side(side)
+            .map(|(seat, game)| Key::Name(seat, game))
+            .or_else(|| lexicon.game_with_colour(side).map(Key::Colour)),
     };
+    let word = if matches!(key, Some(Key::Colour(_))) { side.to_owned() } else { word };
     Header { word, key, value: value.trim_matches(|character| is(character, " ")), length }
 }
 
@@ -110,7 +116,7 @@ pub(super) fn cells<'a>(line: &'a str, lexicon: &Lexicon) -> Option<Header<'a>> 
             && !Lexicon::is_commentary(&words)
             && lexicon.verdicts(&words).is_none()
     };
-    (matches!(header.key, Some(Key::Name(..))) && is_name(tokens(value))).then_some(header)
+    (matches!(header.key, Some(Key::Name(..) | Key::Colour(_))) && is_name(tokens(value))).then_some(header)
 }
 
 /// The game that a header's value names: a spec, also with spaces and hyphens in it, or an alias. None if it is only a title.

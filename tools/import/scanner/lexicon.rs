@@ -69,6 +69,12 @@ impl<'a> Lexicon<'a> {
             .or_else(|| games.find_map(|game| Some((find(game.records.sides)?, Some(game.name)))))
     }
 
+    /// The game that calls a side by this colour, unless colours are moves here.
+    pub fn game_with_colour(&self, word: &str) -> Option<&'static str> {
+        let game = self.registry.definitions().iter().find(|game| game.records.colours.contains(&word))?;
+        Some(game.name).filter(|_| !self.expects_plain_moves)
+    }
+
     /// The seat of a side, or of a player by the whole name or by a part that the others lack.
     pub fn seat(&self, word: &str) -> Option<Seat> {
         let is_called =

@@ -26,14 +26,15 @@ impl<'a> Scanner<'a> {
             && value.bytes().all(|byte| byte.is_ascii_alphanumeric())
             && self.registry.definitions().iter().any(|game| game.keys.contains(&&*word));
         let has_moves = || tokens(value).iter().filter(|token| self.lexicon.is_move(token)).count() > 1;
+        let name = || value.replace("\\\"", "\"").replace("\\\\", "\\");
         match key {
             Some(Key::Name(..)) if !is_tag && self.is_labelled_move(piece) => return None,
+            Some(Key::Colour(_)) if !is_tag && self.tells_of_play(value) => return None,
             Some(Key::Name(seat, game)) => {
-                let name = value.replace("\\\"", "\"").replace("\\\\", "\\");
-                let lower = name.to_lowercase();
-                self.push(ItemKind::Header(Detail::Name(seat, name, game)));
-                self.lexicon.names[seat] = lower;
+                self.push(ItemKind::Header(Detail::Name(seat, name(), game)));
+                self.lexicon.names[seat] = name().to_lowercase();
             }
+            Some(Key::Colour(game)) => self.push(ItemKind::Header(Detail::Colour(word, name(), game))),
             Some(Key::Game | Key::Occasion) if !is_tag && has_moves() => return None,
             Some(Key::Game) => self.name_game(value, !is_tag),
             Some(Key::Fen) => {
@@ -48,6 +49,11 @@ impl<'a> Scanner<'a> {
             Some(Key::Occasion) | None => self.pass_over(value, true),
         }
         Some(length)
+    }
+
+    fn tells_of_play(&self, value: &str) -> bool {
+        let words = tokens(value);
+        words.iter().any(|token| self.lexicon.is_move(token)) || self.lexicon.verdicts(&words).is_some()
     }
 
     /// `White: e4` is a move among others of its kind, and else a player with an odd name.
