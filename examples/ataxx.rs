@@ -7,7 +7,7 @@
 use std::hash::{Hash, Hasher};
 use std::process::ExitCode;
 
-use plyforge::game::{ones, pack_runs, unpack_runs};
+use plyforge::game::{Cpu, Hints, ones, pack_runs, unpack_runs};
 use plyforge::{Board, Move, Outcome, Pieces, Registry, Rules, RulesError, Seat};
 
 /// A set of squares has eight bits a rank, from a1 on. The eighth is never set, so no step wraps around.
@@ -25,15 +25,18 @@ const fn near(squares: u64) -> u64 {
     (wide | wide << 8 | wide >> 8) & SQUARES
 }
 
-/// For each square, those that a jump from it reaches.
-const JUMPS: [u64; 64] = {
-    let (mut jumps, mut square) = ([0; 64], 0);
+/// For each square, those that a clone from it reaches, and those that a jump does.
+const REACH: [[u64; 64]; 2] = {
+    let (mut reach, mut square) = ([[0; 64]; 2], 0);
     while square < 64 {
-        jumps[square] = near(near(1 << square)) & !near(1 << square);
+        reach[0][square] = near(1 << square & SQUARES) & !(1 << square);
+        reach[1][square] = near(near(1 << square)) & !near(1 << square);
         square += 1;
     }
-    jumps
+    reach
 };
+const NEIGHBOURS: [u64; 64] = REACH[0];
+const JUMPS: [u64; 64] = REACH[1];
 
 #[inline(always)]
 fn ends(action: Move) -> (usize, usize) {
@@ -129,7 +132,7 @@ impl Rules for Ataxx {
     #[inline(always)]
     fn apply(&self, field: &mut Field, action: Move) {
         let ((from, to), (own, other)) = (ends(action), field.sides());
-        let turned = near(1 << to & SQUARES) & other;
+        let turned = NEIGHBOURS[to] & other;
         let (own, other) = (own ^ turned ^ ((1 << from | 1 << to) & SQUARES), other ^ turned);
         [field.sets[0], field.sets[1]] = if field.second_acts { [other, own] } else { [own, other] };
         field.quiet = if from == to && action != PASS { 0 } else { field.quiet + 1 };
@@ -189,7 +192,7 @@ impl Rules for Ataxx {
     #[inline(always)]
     fn rank(&self, field: &Field, action: Move) -> i32 {
         let (from, to) = ends(action);
-        200 * ((near(1 << to) & field.sides().1).count_ones() as i32 + i32::from(from == to))
+        200 * ((NEIGHBOURS[to] & field.sides().1).count_ones() as i32 + i32::from(from == to))
     }
 
     fn board(&self) -> Option<Board> {
@@ -206,6 +209,40 @@ impl Rules for Ataxx {
 
     fn arrange(&self, pieces: &Pieces, seat: Seat) -> Option<Field> {
         Some(Field { sets: [0, 1, 2].map(|kind| pieces.all(kind) as u64), second_acts: seat == 1, ..self.start() })
+    }
+
+    plyforge::parts!(hints);
+}
+
+impl Hints for Ataxx {
+    /// What stands around a move's two ends. `learn` finds out what each count is worth.
+    #[inline(always)]
+    fn weigh_traits<C: Cpu>(
+        &self,
+        _: C,
+        field: &Field,
+        weight: impl Fn(usize) -> i32,
+    ) -> Option<impl Fn(Move) -> (i32, bool)> {
+        let ((own, other), empty) = (field.sides(), field.empty());
+        let (cloned_to, jumped_to) = (near(other), near(near(other)));
+        Some(
+            #[inline(always)]
+            move |action| {
+                let (from, to) = ends(action);
+                let around = |square: usize, set: u64| (NEIGHBOURS[square] & set).count_ones() as usize;
+                let (jumps, danger) = (usize::from(from != to), (cloned_to >> from & 1) + (jumped_to >> from & 1));
+                let landing =
+                    729 * jumps + 81 * around(to, other) + 9 * around(to, own) + around(to, empty & jumped_to);
+                let hole = 81 * danger as usize + 9 * around(from, own) + around(from, NEIGHBOURS[to] & other);
+                (
+                    weight(landing)
+                        + weight(1458 + jumps * (1 + hole))
+                        + weight(1728 + 64 * jumps + to)
+                        + weight(1856 + jumps * (1 + from)),
+                    false,
+                )
+            },
+        )
     }
 }
 

@@ -58,8 +58,13 @@ fn a_killed_run_keeps_its_best_player_and_goes_on() {
 
 #[test]
 fn a_network_for_three_seats_is_learned_from_the_board_and_fits_no_other() {
-    let (scratch, game) = (Scratch::new(), "twistago:players=3");
-    scratch.run(&format!("learn --game {game} --minutes 0.001 --from scratch --out run")).succeeds();
+    let scratch = Scratch::new();
+    scratch.write("moved.board", include_str!("../src/games/twistago/standard.board").replace("rescue d5 ", "rescue "));
+    let game = &format!("twistago:players=3,board={}", scratch.path("moved.board").display());
+    scratch
+        .run("learn --game twistago:players=3,board=moved.board --minutes 0.001 --from scratch --out run")
+        .succeeds();
+    assert!(answers(game, &["Eval value nnue"], "eval").contains("no Eval nnue for this board"));
     let file = file_option(&scratch, "run/latest.player");
     assert!(answers(game, &[&file], "eval").starts_with("Eval nnue gives"));
     assert!(answers(game, &[&file], "go nodes 200").contains(" shares "));
@@ -67,9 +72,24 @@ fn a_network_for_three_seats_is_learned_from_the_board_and_fits_no_other() {
 }
 
 #[test]
+fn a_run_learns_a_ranking_and_keeps_it_when_resumed() {
+    let scratch = Scratch::new();
+    let has_ranking =
+        || std::fs::read(scratch.path("run/latest.player")).unwrap().windows(14).any(|part| part == b"search.ranking");
+    let learn = "learn --game yinsh --from scratch --out run";
+    scratch.run(&format!("{learn} --minutes 0.001")).succeeds();
+    assert!(!has_ranking(), "ten games are too few, and the built-in ranking is no part of a run from scratch");
+    scratch.run("selfplay --game yinsh --games 600 --player nodes=1 --out run/games/00099.games").succeeds();
+    for _ in 0..2 {
+        let minutes = rounds(&scratch).last().unwrap()["seconds"].as_f64().unwrap() / 60.0 + 0.01;
+        scratch.run(&format!("{learn} --minutes {minutes} --resume")).succeeds();
+        assert!(has_ranking());
+    }
+}
+
+#[test]
 fn bad_input_names_its_cause_and_touches_nothing() {
     let scratch = Scratch::new();
-    scratch.run("learn --game annexation --minutes 1 --out run").fails_with("does not describe its board");
     scratch.run(&format!("{LEARN} --minutes 0")).fails_with("above 0");
     scratch.run(&format!("{LEARN} --minutes 1 --from missing")).fails_with("--from");
     assert!(!scratch.path("run").exists());

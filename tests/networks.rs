@@ -79,7 +79,7 @@ fn an_interrupted_training_goes_on_to_the_same_network() {
 #[test]
 fn wrong_input_is_refused_with_the_cause() {
     let scratch = Scratch::new();
-    for (spec, name) in [("baghchal", "goats"), ("yinsh", "rings"), ("filler", "cells")] {
+    for (spec, name) in [("baghchal", "goats"), ("yinsh", "rings")] {
         scratch.run(&format!("selfplay --game {spec} --player nodes=1 --games 1 --out {name}")).succeeds();
     }
     let network = std::fs::read(format!("{DATA}/training/baghchal-1.nnue")).unwrap();
@@ -87,7 +87,6 @@ fn wrong_input_is_refused_with_the_cause() {
     scratch.write("cut.nnue", &network[..network.len() / 2]);
     for (arguments, cause) in [
         ("train --data goats", "too few positions"),
-        ("train --data cells", "no network can judge filler"),
         ("train --data goats rings", "holds games of yinsh, not of baghchal"),
         ("train --data goats --from cut.nnue", "cut off"),
         ("train --data rings --from whole.nnue", "no network for yinsh"),
@@ -97,7 +96,8 @@ fn wrong_input_is_refused_with_the_cause() {
     ] {
         scratch.run(&format!("{arguments} --out run")).fails_with(cause);
     }
-    let answer = answers("twistago:players=3", "<empty>", "setoption name Eval value nnue\ngo depth 1");
+    let small = format!("twistago:board={DATA}/twistago-1.board");
+    let answer = answers(&small, "<empty>", "setoption name Eval value nnue\ngo depth 1");
     assert!(answer.contains("no Eval nnue for this board") && answer.contains("bestmove"), "{answer}");
 }
 

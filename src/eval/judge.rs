@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::network::{self, Accumulator};
-use super::{Linear, Network};
+use super::network::{self, Accumulator, Scores};
+use super::{Linear, MOST_CENTIPAWNS, Network};
 use crate::game::cpu::{self, Widest};
-use crate::game::{Cpu, Evaluation, Features, Rules, Seat};
+use crate::game::{Cpu, Evaluation, Features, MOST_SEATS, Rules, Seat};
 
 /// What judges the positions of a search.
 #[derive(Clone)]
@@ -66,59 +66,89 @@ impl<'a> Judge<'a> {
     pub fn evaluate<G: Rules, C: Cpu>(&mut self, cpu: C, game: &G, state: &G::State, seat: Seat) -> i32 {
         match self {
             Self::Linear(linear) => linear.evaluate(cpu, game, state, seat),
-            Self::Network(network, accumulators, Some(widest)) => {
-                judge(*widest, network, accumulators, game, state, seat)
+            Self::Network(network, accumulators, widest) => {
+                score_of(seat, judge(cpu, *widest, network, accumulators, game, state), game, state)
             }
-            Self::Network(network, accumulators, None) => judge(cpu, network, accumulators, game, state, seat),
         }
     }
+
+    /// The same for each seat, which costs a network no more than one.
+    #[inline(always)]
+    pub fn evaluate_all<G: Rules, C: Cpu>(&mut self, cpu: C, game: &G, state: &G::State) -> [i32; MOST_SEATS] {
+        let mut evaluations = [0; MOST_SEATS];
+        let seats = evaluations.iter_mut().enumerate().take(game.seats());
+        match self {
+            Self::Linear(linear) => {
+                for (seat, evaluation) in seats {
+                    *evaluation = linear.evaluate(cpu, game, state, seat);
+                }
+            }
+            Self::Network(network, accumulators, widest) => {
+                let scores = judge(cpu, *widest, network, accumulators, game, state);
+                for (seat, evaluation) in seats {
+                    *evaluation = score_of(seat, scores, game, state);
+                }
+            }
+        }
+        evaluations
+    }
+}
+
+#[inline(always)]
+fn score_of<G: Rules>(seat: Seat, scores: Scores, game: &G, state: &G::State) -> i32 {
+    let (mover, seats) = (game.seat(state), game.seats());
+    if seats == 2 {
+        return i32::from(if seat == mover { scores[0] } else { -scores[0] });
+    }
+    scores[(if seat < mover { seat + seats - mover } else { seat - mover }) % MOST_SEATS].into()
 }
 
 #[inline(always)]
 fn judge<G: Rules, C: Cpu>(
     cpu: C,
+    widest: Option<Widest>,
     network: &Network,
     accumulators: &mut [Accumulator],
     game: &G,
     state: &G::State,
-    seat: Seat,
-) -> i32 {
-    // Out of line, so that all searchers share one copy.
-    cpu.run(
-        #[inline(always)]
-        move || {
-            let (features, mover) = (game.features(), game.seat(state));
-            let (Some(layout), None) = (features.layout(), &network.shape.tuples) else {
-                return cpu.run(
-                    #[inline(always)]
-                    || judge_board(cpu, network, &mut accumulators[mover], game, state, seat),
-                );
-            };
-            let inputs = features.inputs(cpu, state);
-            let score = accumulators[mover].score_bits(cpu, network, [layout.words, layout.counts], &inputs);
-            if seat == mover { score } else { -score }
-        },
-    )
+) -> Scores {
+    let accumulator = &mut accumulators[game.seat(state)];
+    match widest {
+        Some(widest) => judge_on(widest, network, accumulator, game, state),
+        None => judge_on(cpu, network, accumulator, game, state),
+    }
 }
 
+/// Each kind of network is out of line, so that all searchers share one copy.
 #[inline(always)]
-fn judge_board<G: Rules, C: Cpu>(
+fn judge_on<G: Rules, C: Cpu>(
     cpu: C,
     network: &Network,
     accumulator: &mut Accumulator,
     game: &G,
     state: &G::State,
-    seat: Seat,
-) -> i32 {
-    let Some(tuples) = &network.shape.tuples else { unreachable!("a network is checked against its game") };
-    let (mover, seats) = (game.seat(state), game.seats());
-    let (role, sign) =
-        if seats == 2 { (0, if seat == mover { 1 } else { -1 }) } else { ((seat + seats - mover) % seats, 1) };
-    sign * accumulator.score_tuples(
-        cpu,
-        network,
-        &tuples.frame().inputs(cpu, game, state, network.shape.words),
-        mover,
-        role,
+) -> Scores {
+    let outputs = |game: &G| if game.seats() == 2 { 1 } else { game.seats() };
+    if let Some(tuples) = &network.shape.tuples {
+        return cpu.run(
+            #[inline(always)]
+            move || {
+                let inputs = tuples.frame().inputs(cpu, game, state, network.shape.words);
+                accumulator.score_tuples(cpu, network, &inputs, game.seat(state), outputs(game))
+            },
+        );
+    }
+    cpu.run(
+        #[inline(always)]
+        move || {
+            let Some(layout) = game.features().layout() else { unreachable!("a network is checked against its game") };
+            let inputs = game.features().inputs(cpu, state);
+            let mut scores =
+                accumulator.score_bits(cpu, network, [layout.words, layout.counts, outputs(game)], &inputs);
+            for (score, surplus) in scores.iter_mut().zip(inputs.surplus).filter(|&(_, surplus)| surplus != 0) {
+                *score = score.saturating_add(surplus).clamp(-MOST_CENTIPAWNS as i16, MOST_CENTIPAWNS as i16);
+            }
+            scores
+        },
     )
 }

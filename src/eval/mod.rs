@@ -4,6 +4,7 @@ mod judge;
 mod linear;
 pub mod network;
 mod player;
+mod ranking;
 mod weights;
 
 pub use judge::{Evaluator, Judge};
@@ -11,6 +12,7 @@ pub use linear::Linear;
 pub(crate) use linear::Recorder;
 pub use network::Network;
 pub use player::PlayerFile;
+pub use ranking::Ranking;
 pub(crate) use weights::LARGEST_WEIGHT;
 pub use weights::WeightsFile;
 

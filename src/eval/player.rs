@@ -14,7 +14,7 @@ const END: &str = "\nend\n";
 /// What a player has learned about one game.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PlayerFile {
-    /// The game's name, any search parameters, and the weights of a linear evaluation if there is no network.
+    /// The game's name, any search parameters and ranking, and the weights of a linear evaluation if there is no network.
     pub weights: WeightsFile,
     /// What judges positions, in place of such weights.
     pub network: Option<Arc<Network>>,
@@ -49,7 +49,7 @@ impl PlayerFile {
     pub fn to_bytes(&self) -> Vec<u8> {
         match &self.network {
             None => self.weights.to_string().into_bytes(),
-            Some(network) if self.weights.search.is_empty() => network.to_bytes(),
+            Some(network) if !self.weights.shapes_the_search() => network.to_bytes(),
             Some(network) => [format!("{MAGIC} 1\n{}", self.weights).into_bytes(), network.to_bytes()].concat(),
         }
     }
@@ -84,8 +84,7 @@ impl From<WeightsFile> for PlayerFile {
 
 impl From<Network> for PlayerFile {
     fn from(network: Network) -> Self {
-        let game = network.game.clone();
-        let weights = WeightsFile { game, evaluation: None, scale: 1.0, terms: Vec::new(), search: Vec::new() };
+        let weights = WeightsFile::blank(&network.game);
         Self { weights, network: Some(Arc::new(network)) }
     }
 }

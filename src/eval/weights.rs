@@ -11,7 +11,9 @@
 
 use std::fmt::{self, Display};
 use std::str::FromStr;
+use std::sync::Arc;
 
+use super::Ranking;
 use crate::game::{Evaluation, InputError, Parameters, Term, quoted, refuse, text};
 
 const HEADER: &str = "plyforge-weights";
@@ -33,9 +35,23 @@ pub struct WeightsFile {
     pub terms: Vec<(String, f64)>,
     /// Each search parameter with its name.
     pub search: Vec<(String, i32)>,
+    /// The order in which the search tries moves.
+    pub ranking: Option<Arc<Ranking>>,
 }
 
 impl WeightsFile {
+    /// One that holds nothing yet.
+    pub fn blank(game: &str) -> Self {
+        Self {
+            game: game.to_owned(),
+            evaluation: None,
+            scale: 1.0,
+            terms: Vec::new(),
+            search: Vec::new(),
+            ranking: None,
+        }
+    }
+
     /// What one of a registered game's evaluations comes with.
     pub fn built_in(game: &str, evaluation: &Evaluation) -> Self {
         Self::declared(game, evaluation).expect("registration reads every built-in weights file")
@@ -43,8 +59,8 @@ impl WeightsFile {
 
     /// An evaluation's own text, with its terms' weights if that has none.
     pub(crate) fn declared(game: &str, evaluation: &Evaluation) -> Result<Self, InputError> {
-        let blank = Self { game: game.to_owned(), evaluation: None, scale: 1.0, terms: Vec::new(), search: Vec::new() };
-        let file = evaluation.weights.map_or(Ok(blank), |weights| text::decode(weights.as_bytes()).parse())?;
+        let file =
+            evaluation.weights.map_or(Ok(Self::blank(game)), |weights| text::decode(weights.as_bytes()).parse())?;
         if !file.terms.is_empty() {
             return Ok(file);
         }
@@ -73,6 +89,11 @@ impl WeightsFile {
         parameters
     }
 
+    /// Whether it has search parameters or a ranking.
+    pub fn shapes_the_search(&self) -> bool {
+        !self.search.is_empty() || self.ranking.is_some()
+    }
+
     fn read_setting(&mut self, name: &str, value: &str) -> Result<(), InputError> {
         let weight = || match value.replace('\u{2212}', "-").parse::<f64>() {
             Ok(number) if number.abs() <= LARGEST_WEIGHT => Ok::<_, InputError>(number),
@@ -82,6 +103,7 @@ impl WeightsFile {
             ("game", _) => value.clone_into(&mut self.game),
             ("eval", _) => self.evaluation = Some(value.to_owned()),
             ("scale", _) => self.scale = weight()?,
+            (_, Some("ranking")) => self.ranking = Some(Arc::new(value.parse()?)),
             (_, Some(parameter)) => self.search.push(Parameters::read(parameter, value)?),
             _ => self.terms.push((name.to_owned(), weight()?)),
         }
@@ -95,7 +117,7 @@ impl WeightsFile {
         if self.evaluation.is_none() && !self.terms.is_empty() {
             refuse!("it has weights but no 'eval' line");
         }
-        if self.terms.is_empty() && (self.evaluation.is_some() || self.search.is_empty()) {
+        if self.terms.is_empty() && (self.evaluation.is_some() || !self.shapes_the_search()) {
             refuse!("it has no weights");
         }
         if let Some((name, _)) = self.terms.iter().find(|(_, weight)| (weight * self.scale).abs() > LARGEST_WEIGHT) {
@@ -122,7 +144,7 @@ impl FromStr for WeightsFile {
             Some([HEADER, version]) => refuse!("it has format {}, and this release reads {VERSION}", quoted(version)),
             _ => refuse!("it is not a weights file, which starts with '{HEADER} {VERSION}'"),
         }
-        let mut file = Self { game: String::new(), evaluation: None, scale: 1.0, terms: vec![], search: vec![] };
+        let mut file = Self::blank("");
         let mut seen = ahash::AHashSet::default();
         while let Some((number, words)) = lines.next() {
             match words[..] {
@@ -152,6 +174,9 @@ impl Display for WeightsFile {
         }
         for (name, value) in &self.search {
             writeln!(formatter, "{SEARCH_PREFIX}{name} {value}")?;
+        }
+        if let Some(ranking) = &self.ranking {
+            writeln!(formatter, "{SEARCH_PREFIX}ranking {ranking}")?;
         }
         writeln!(formatter, "end")
     }

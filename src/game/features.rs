@@ -55,7 +55,7 @@ pub trait Features<R: Rules = Self>: Borrow<R> {
     }
 
     /// Gives numbers that a network sees beside the [`Rules::board`], at the start of a turn in an unfinished game: as
-    /// many in every position and at most 60, from the view of the seat to act, and usually near 256 in size.
+    /// many in every position and at most 124, from the view of the seat to act, and usually near 256 in size.
     #[inline(always)]
     fn counts<C: Cpu>(&self, _cpu: C, _state: &R::State, _add: impl FnMut(i16)) {}
 
@@ -65,7 +65,8 @@ pub trait Features<R: Rules = Self>: Borrow<R> {
         None
     }
 
-    /// Whether the layout suits this board and this number of seats, which must be two.
+    /// Whether the layout suits this board and this number of seats. With more than two, its inputs must take the seats
+    /// in turn from the one to act.
     fn suits_layout(&self) -> bool {
         self.borrow().seats() == 2
     }

@@ -7,6 +7,8 @@ use super::{Algorithm, Cpu, Derived, Features, Level, MOST_SEATS, Move, Paramete
 
 /// The number of history counters that a seat has.
 pub const HISTORY_SLOTS: usize = 1 << 12;
+/// The size of a learned ranking. See [`Hints::weigh_traits`].
+pub const MOST_TRAITS: usize = 1 << 13;
 const MOST_RANK: i32 = 4000;
 
 /// Advice that makes a search faster or stronger, and never changes what is legal.
@@ -65,6 +67,21 @@ pub trait Hints<R: Rules = Self>: Borrow<R> {
         |action| self.borrow().rank(state, action).clamp(-MOST_RANK, MOST_RANK)
     }
 
+    /// Lets `learn` find a better ranking than [`Self::ranking`]. A trait is a fact about a move, such as "takes three
+    /// stones" or "lands on an edge beside two enemies", with a number of its own under [`MOST_TRAITS`].
+    ///
+    /// For each move of this position, give the sum of `weight` over its traits, and whether it is
+    /// [urgent](Parameters::URGENT). Do nothing else with the weights: the trainer sees the traits by those calls.
+    #[inline(always)]
+    fn weigh_traits<C: Cpu>(
+        &self,
+        _cpu: C,
+        _state: &R::State,
+        _weight: impl Fn(usize) -> i32,
+    ) -> Option<impl Fn(Move) -> (i32, bool)> {
+        None::<fn(Move) -> (i32, bool)>
+    }
+
     /// Visits the legal moves at the start of a turn that must be tried before the evaluation can be trusted, for
     /// [`Parameters::quiescence`]. Any chain of them must be short.
     #[inline(always)]
@@ -92,6 +109,13 @@ pub trait Hints<R: Rules = Self>: Borrow<R> {
     /// Mixed into the table's key where the value depends on more than [`Rules::key`], such as a move counter.
     #[inline(always)]
     fn table_salt(&self, _state: &R::State) -> u64 {
+        0
+    }
+
+    /// How far a count of moves without progress has run toward ending the game, from 0 to 256. It lets
+    /// [`Parameters::contempt`] see a draw coming.
+    #[inline(always)]
+    fn staleness(&self, _state: &R::State) -> i32 {
         0
     }
 

@@ -1,11 +1,11 @@
 //! What a game shows to a network. Stored networks depend on every bit of it, so it never changes within a format.
 
-use super::InputError;
+use super::{InputError, MOST_SEATS};
 
 /// The most words of bits that a network sees.
 pub const MOST_WORDS: usize = 32;
 /// The most counts that a network sees.
-pub const MOST_COUNTS: usize = 64;
+pub const MOST_COUNTS: usize = 128;
 
 /// A position from the view of the seat to act.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -16,11 +16,15 @@ pub struct Inputs {
     pub counts: [i16; MOST_COUNTS],
     /// Which of the network's upper parts judges the position.
     pub head: usize,
+    /// Added to the scores in `cp`, for the seat to act and those that follow. Results teach a network nothing about
+    /// leads that always win, so a game that is played for the margin can tell those apart here. Training ignores it.
+    pub surplus: [i16; MOST_SEATS],
 }
 
 impl Inputs {
     /// No bit, no count, and the first head.
-    pub const EMPTY: Self = Self { words: [0; MOST_WORDS], counts: [0; MOST_COUNTS], head: 0 };
+    pub const EMPTY: Self =
+        Self { words: [0; MOST_WORDS], counts: [0; MOST_COUNTS], head: 0, surplus: [0; MOST_SEATS] };
 
     /// Fills two words, the `plane`th pair.
     #[inline(always)]

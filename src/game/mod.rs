@@ -40,7 +40,7 @@ pub use cpu::{Cpu, Portable};
 pub use derived::Derived;
 pub use error::{InputError, choose, quoted};
 pub use features::Features;
-pub use hints::{HISTORY_SLOTS, Hints};
+pub use hints::{HISTORY_SLOTS, Hints, MOST_TRAITS};
 pub use inputs::{Inputs, Layout, MOST_COUNTS, MOST_WORDS, Teacher};
 pub use levels::{Algorithm, Level, Plan};
 pub use notation::{pack_runs, unpack_runs};

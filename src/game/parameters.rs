@@ -1,4 +1,4 @@
-//! The switches and margins of alpha-beta search.
+//! The switches and margins of the search.
 
 use std::ops::RangeInclusive;
 
@@ -6,7 +6,7 @@ use super::{InputError, quoted, refuse};
 
 macro_rules! parameters {
     ($($(#[$description:meta])* $name:ident $(as $key:literal)?: $range:expr,)*) => {
-        /// The switches and margins of alpha-beta search. Zero turns a rule off. Depths are in turns, margins in `cp`.
+        /// The switches and margins of the search. Zero turns a rule off. Depths are in turns, margins in `cp`.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub struct Parameters {
             $($(#[$description])* pub $name: i32,)*
@@ -68,6 +68,32 @@ parameters! {
     iterative_reduction_depth as "unknown_depth": 0..=64,
     /// Beam search: only this many moves are tried in a position, the best by their evaluation.
     width: 0..=1000,
+    /// Late-move and futility pruning also reach the expected line, after so many moves for each turn of depth.
+    principal_moves: 0..=200,
+    /// A quiet move is skipped if its rank lies this far below the best one's at one turn of depth, and half as far
+    /// again for each further turn.
+    gap_limit: 0..=8000,
+    /// Futility pruning takes a move to be worse than the best by this much for each 1,024 of rank between them.
+    gap_futility: 0..=1000,
+    /// Reverse futility pruning asks this much less of a position that is better than a round ago ("improving").
+    improving_margin: 0..=200,
+    /// Correction history: how much of the error that evaluations have shown after the last two moves is taken off,
+    /// in hundredths.
+    correction: 0..=300,
+    /// History counts beside the ranking as if divided by one plus so many hundredths.
+    history_damping: 0..=3000,
+    /// What a cut-off adds to a history counter for each turn of depth, besides 32 times the square of the depth.
+    history_eagerness: 0..=2000,
+    /// The rank that a move gains for each 100 `cp` by which it has lately raised the evaluation.
+    gain_weight: 0..=4000,
+    /// The rank that a killer move gains. With zero, killers come before all other quiet moves.
+    killer_bonus: 0..=4000,
+    /// How much worse than an even game a draw is for the seat that searches. Scores are shown without it.
+    contempt: 0..=1000,
+    /// MCTS with an evaluation: how much moves with few visits are favoured, in hundredths. Zero means 20.
+    exploration: 0..=1000,
+    /// MCTS with an evaluation: the rank that doubles a move's prior (PUCT). With zero there are no priors.
+    prior_step: 0..=10_000,
 }
 
 impl Parameters {

@@ -105,6 +105,11 @@ pub trait Rules: Default + Send + Sync + 'static {
     /// must end. `None` promises that the rules alone end every game.
     const MOST_MOVES: Option<usize> = Some(10_000);
 
+    /// The player that is built in, for a game that has one for each board or number of seats.
+    fn player(&self) -> Option<&'static [u8]> {
+        Self::PLAYER
+    }
+
     /// Takes one of [`Self::SETTINGS`] from a spec. They come in the order of that list.
     ///
     /// # Errors

@@ -37,6 +37,20 @@ pub trait Shortcuts<R: Rules = Self>: Borrow<R> {
         check_seat(rules, state, rules.seat(state), "seat");
     }
 
+    /// Whether an unfinished game has this move, which may be any number. If that is quicker to tell than to list the
+    /// moves, a search can try the table's move first.
+    #[inline(always)]
+    fn is_legal<C: Cpu>(&self, cpu: C, state: &R::State, action: Move) -> bool {
+        let mut found = false;
+        self.moves_on(
+            cpu,
+            state,
+            #[inline(always)]
+            |legal| found |= legal == action,
+        );
+        found
+    }
+
     /// How many legal moves an unfinished game has.
     #[inline(always)]
     fn count_moves<C: Cpu>(&self, cpu: C, state: &R::State) -> usize {

@@ -52,8 +52,11 @@ pub(super) fn check_player(player: &PlayerFile, position: &Position) -> Result<(
         };
         file.values(evaluation)?;
     }
-    // One for a board may be for other settings than these.
-    let own_inputs = player.network.as_ref().filter(|network| network.shape.tuples.is_none());
+    // One for a board, or for other seats, may be for other settings than these.
+    let own_inputs = player
+        .network
+        .as_ref()
+        .filter(|network| network.shape.tuples.is_none() && network.shape.seats == position.seats());
     own_inputs.map_or(Ok(()), |network| network.check(position.sight().as_ref()))
 }
 

@@ -2,14 +2,15 @@
 //! command, a search or a report.
 
 use std::any::Any;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use crate::eval::network::Sight;
 use crate::eval::{Evaluator, Judge, Recorder};
 use crate::game::scene::Picture;
 use crate::game::{
-    Board, Cpu, Derived, Evaluation, Features, Hints, InputError, Inputs, Level, MOST_PLIES, MOST_SEATS, Move, Outcome,
-    Parameters, Pieces, Plan, Portable, Rules, Seat, Shortcuts, Sketch, dispatch, key,
+    Board, Cpu, Derived, Evaluation, Features, Hints, InputError, Inputs, Level, MOST_PLIES, MOST_SEATS, MOST_TRAITS,
+    Move, Outcome, Parameters, Pieces, Plan, Portable, Rules, Seat, Shortcuts, Sketch, dispatch, key,
 };
 use crate::search::{self, Answer, Control, Line, Memory, Request, Task};
 
@@ -50,6 +51,7 @@ pub(super) trait AnyHistory: Any + Send + Sync {
     fn plan(&self, level: Level) -> Plan;
     fn evaluate(&self, evaluator: &Evaluator, seat: Seat) -> i32;
     fn features(&self, evaluation: usize, seat: Seat) -> Vec<(usize, f64)>;
+    fn traits(&self, moves: &[Move]) -> Vec<(u16, u16)>;
     fn sight(&self) -> Option<Sight>;
     fn inputs(&self, sight: &Sight) -> Inputs;
     fn search(&self, request: &Request, memory: &mut Memory) -> Vec<Line>;
@@ -78,7 +80,7 @@ impl<G: Rules> AnyHistory for History<G> {
             seats: self.game.seats(),
             plays_for_margin: hints.plays_for_margin(),
             evaluations: features.evaluations(),
-            player: G::PLAYER,
+            player: self.game.player(),
         }
     }
 
@@ -171,6 +173,21 @@ impl<G: Rules> AnyHistory for History<G> {
         recorder.0
     }
 
+    fn traits(&self, moves: &[Move]) -> Vec<(u16, u16)> {
+        let (found, place) = (RefCell::new(Vec::with_capacity(12 * moves.len())), Cell::new(0));
+        let note = |index: usize| {
+            found.borrow_mut().push((place.get(), (index % MOST_TRAITS) as u16));
+            0
+        };
+        if let Some(weigh) = self.game.hints().weigh_traits(Portable, &self.state, note) {
+            for &action in moves {
+                weigh(action);
+                place.set(place.get() + 1);
+            }
+        }
+        found.take()
+    }
+
     fn sight(&self) -> Option<Sight> {
         Sight::of(&*self.game, &self.state)
     }
@@ -205,6 +222,13 @@ impl<G: Rules> AnyHistory for History<G> {
         shortcuts.moves_on(Portable, state, |action| listed.push(action));
         assert!(listed == legal, "`moves_on` and `moves` differ");
         assert!(shortcuts.count_moves(Portable, state) == legal.len(), "`count_moves` and `moves` differ");
+        // Moves that differ from a legal one in a bit are the likeliest to be mistaken for one.
+        for near in legal.iter().flat_map(|&action| (0..=Move::BITS).map(move |bit| action ^ (1_u32 << bit) as Move)) {
+            assert!(
+                shortcuts.is_legal(Portable, state, near) == legal.contains(&near),
+                "`is_legal` and `moves` differ"
+            );
+        }
         for &action in &legal {
             let mut next = *state;
             shortcuts.apply_on(Portable, &mut next, action);

@@ -209,6 +209,11 @@ impl Position {
         self.history.features(evaluation, seat)
     }
 
+    /// The [traits](crate::game::Hints::weigh_traits) of these legal moves, each after its move's index.
+    pub fn traits(&self, moves: &[Move]) -> Vec<(u16, u16)> {
+        self.history.traits(moves)
+    }
+
     /// What networks see of this game, if it has a board or inputs of its own.
     pub fn sight(&self) -> Option<Sight> {
         self.history.sight()

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use super::error::attempt;
 use super::{Analysis, Error, Host, Options, Position, Resolved};
 use crate::game::{Algorithm, Move};
-use crate::search::{Clock, Event, Limits, Memory, Request, Settings, Signals, helper_thread};
+use crate::search::{Clock, Event, Helpers, Limits, Memory, Request, Settings, Signals};
 
 /// Searches positions of any game, and keeps what it has learned for the next search in the same game.
 ///
@@ -27,6 +27,7 @@ pub struct Searcher {
     host: Host,
     options: Options,
     memory: Memory,
+    helpers: Helpers,
     /// The variant that the memory is about.
     variant: Option<u64>,
     resolved: Option<Resolved>,
@@ -58,7 +59,7 @@ impl Searcher {
     pub fn on(host: Host) -> Self {
         let options = Options { table_path: host.table_path.clone(), ..Options::default() };
         let memory = Memory::new(options.hash_mebibytes).or_else(|_| Memory::new(1)).expect("out of memory");
-        Self { host, options, memory, variant: None, resolved: None }
+        Self { host, options, memory, helpers: Helpers::default(), variant: None, resolved: None }
     }
 
     /// The present choices.
@@ -71,13 +72,15 @@ impl Searcher {
         if options.threads == 0 {
             return Err(Error::Option("a search needs a thread".to_owned()));
         }
-        if options.threads != self.options.threads {
-            check_threads(options.threads)?;
-        }
+        let helpers = (options.threads != self.options.threads).then(|| Helpers::for_threads(options.threads));
+        let helpers = helpers.transpose().map_err(|cause| Error::Resources(cause.0))?;
         if options.hash_mebibytes != self.options.hash_mebibytes {
             self.host.check_memory(options.hash_mebibytes, self.options.hash_mebibytes)?;
             self.memory = Memory::new(options.hash_mebibytes).map_err(|cause| Error::Resources(cause.0))?;
             self.memory.clear();
+        }
+        if let Some(helpers) = helpers {
+            self.helpers = helpers;
         }
         if options.player != self.options.player {
             self.memory.forget();
@@ -109,7 +112,8 @@ impl Searcher {
     #[cfg(test)]
     pub(crate) fn impose(&mut self, position: &Position, settings: Settings) {
         self.resolve(position);
-        self.resolved.as_mut().unwrap().settings = settings;
+        self.helpers = Helpers::for_threads(settings.threads).unwrap();
+        self.resolved.as_mut().unwrap().impose(settings);
     }
 
     /// Searches on the calling thread until the first limit is reached, or nothing is left to search.
@@ -217,13 +221,14 @@ impl<'a> Search<'a> {
         if !self.tolerant {
             resolved.check()?;
         }
-        let (mut settings, mut limits) = (resolved.settings.clone(), resolved.capped(self.limits));
+        let (mut settings, mut limits) = (resolved.within(self.limits), resolved.capped(self.limits));
         if self.solving {
             (settings, limits) = (Settings { algorithm: Algorithm::AlphaBeta, solving: true, ..settings }, self.limits);
         }
         settings.forecaster.take_if(|_| !self.forecasts);
         log::debug!("searching with {:?} within {limits:?}", settings.algorithm);
 
+        let is_watched = self.progress.is_some();
         let listeners = Mutex::new((Analysis::default(), self.progress, self.notices));
         let listener = &|event: Event| {
             let (latest, progress, notices) = &mut *listeners.lock();
@@ -242,23 +247,12 @@ impl<'a> Search<'a> {
                 }
             }
         };
-        let (unheard, clock) = (Signals::default(), &*searcher.host.clock);
+        let (unheard, clock, helpers) = (Signals::default(), &*searcher.host.clock, &searcher.helpers);
         let signals = self.stopper.map_or(&unheard, |stopper| &*stopper.0);
-        let request = Request { settings: &settings, limits, only, signals, clock, started, listener };
+        let request =
+            Request { settings: &settings, limits, only, signals, clock, helpers, started, listener, is_watched };
         let lines = attempt(|| position.history.search(&request, &mut searcher.memory));
         let lines = lines.inspect_err(|_| searcher.memory.clear())?;
         Ok(Analysis { lines, ..listeners.into_inner().0 })
     }
-}
-
-/// Starts the helper threads of a search once, all at the same time, to see that the system allows them.
-fn check_threads(threads: usize) -> Result<(), Error> {
-    let gate = Mutex::new(());
-    std::thread::scope(|scope| {
-        let _closed = gate.lock();
-        let start = |_| helper_thread().spawn_scoped(scope, || drop(gate.lock())).map(drop);
-        (1..threads)
-            .try_for_each(start)
-            .map_err(|error| Error::Resources(format!("{threads} threads cannot be had: {error}")))
-    })
 }

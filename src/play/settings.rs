@@ -12,6 +12,8 @@ pub struct Resolved {
     /// With nothing left on `auto`.
     pub settings: Settings,
     plan: Plan,
+    /// What searches when a depth is asked for.
+    counting_turns: Algorithm,
     /// The options that do not fit the game, and count as `auto`.
     pub misfits: Vec<Misfit>,
 }
@@ -34,9 +36,20 @@ impl Resolved {
         limits.capped(self.plan.depth, self.plan.nodes)
     }
 
-    /// The network or the weights that judge, and every search parameter, as one file for EvalFile.
+    /// The settings of a search within these limits. To MCTS a depth is no number of turns, so it gives way.
+    pub(super) fn within(&self, limits: Limits) -> Settings {
+        let algorithm = if limits.depth.is_some() { self.counting_turns } else { self.settings.algorithm };
+        Settings { algorithm, ..self.settings.clone() }
+    }
+
+    #[cfg(test)]
+    pub(super) fn impose(&mut self, settings: Settings) {
+        (self.counting_turns, self.settings) = (settings.algorithm, settings);
+    }
+
+    /// The network or the weights that judge, every search parameter and any ranking, as one file for EvalFile.
     pub fn player(&self, position: &Position) -> PlayerFile {
-        let player = match &self.settings.evaluator {
+        let mut player = match &self.settings.evaluator {
             Evaluator::Network(network) => PlayerFile::from(Network::clone(network)),
             Evaluator::Linear(linear) => {
                 let evaluation = &position.evaluations()[linear.evaluation];
@@ -49,6 +62,7 @@ impl Resolved {
                 PlayerFile::from(WeightsFile { evaluation, scale: 1.0, terms, ..own })
             }
         };
+        player.weights.ranking.clone_from(&self.settings.ranking);
         player.with_parameters(self.settings.parameters)
     }
 
@@ -124,24 +138,33 @@ impl Options {
         let mut parameters =
             given.iter().fold(plan.parameters.unwrap_or_else(usual), |usual, player| player.weights.adjust(usual));
         parameters.set_all(&self.parameters);
-        // Playouts are for a game that has nothing better.
+        // A whole player was tuned with its own ranking or with none, and so was a level with a search of its own.
+        let is_whole = given.is_some_and(|player| player.network.is_some() && player.weights.shapes_the_search());
+        let inherited = tuned.map_or(&own, |player| &player.weights).ranking.clone();
+        let inherited = inherited.filter(|_| !is_whole && self.level == Level::Max);
+        let ranking = given.and_then(|player| player.weights.ranking.clone()).or(inherited);
+        // Playouts are for a game that has nothing better. With a network, MCTS beats a search that takes several
+        // opponents for one, but it cannot tell a large margin from a small one.
         let has_learned = self.level == Level::Max && plan.evaluation.is_none() && evaluator.place().is_none();
-        let planned =
+        let counting_turns =
             if has_learned && plan.algorithm == Algorithm::Mcts { Algorithm::AlphaBeta } else { plan.algorithm };
+        let planned =
+            if has_learned && facts.seats > 2 && !facts.plays_for_margin { Algorithm::Mcts } else { counting_turns };
         let settings = Settings {
             level: self.level,
             algorithm: self.algorithm.unwrap_or(planned),
             automatic: self.algorithm.is_none(),
             evaluator,
             forecaster,
-            playouts: named.is_none(),
+            playouts: named.is_none() && !(has_learned && self.algorithm.is_none()),
             parameters,
+            ranking,
             threads: self.threads,
             lines: self.lines,
             seed: self.seed,
             table_path: self.table_path.clone(),
             solving: false,
         };
-        Resolved { settings, plan, misfits }
+        Resolved { settings, plan, counting_turns: self.algorithm.unwrap_or(counting_turns), misfits }
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crossbeam::utils::CachePadded;
 
+use super::helpers::Helpers;
 use super::limits::{Allowance, Limits};
 
 /// The engine's only source of time. Any `Fn() -> Duration` is one.
@@ -57,6 +58,7 @@ pub struct Control<'a> {
     pub limits: Limits,
     signals: &'a Signals,
     clock: &'a dyn Clock,
+    helpers: &'a Helpers,
     started: Duration,
     soft: Option<Duration>,
     hard: Option<Duration>,
@@ -71,12 +73,23 @@ impl<'a> Control<'a> {
         expected_moves: u32,
         signals: &'a Signals,
         clock: &'a dyn Clock,
+        helpers: &'a Helpers,
         started: Duration,
     ) -> Self {
         let allowance = limits.clock.map(|clock| clock.allowance(expected_moves));
         let soft = allowance.map(|Allowance { soft, .. }| soft);
         let hard = allowance.map(|Allowance { hard, .. }| hard).into_iter().chain(limits.movetime).min();
-        Self { limits, signals, clock, started, soft, hard, halted: false.into(), nodes: CachePadded::default() }
+        Self {
+            limits,
+            signals,
+            clock,
+            helpers,
+            started,
+            soft,
+            hard,
+            halted: false.into(),
+            nodes: CachePadded::default(),
+        }
     }
 
     /// The time since the search was asked for.
@@ -118,37 +131,33 @@ impl<'a> Control<'a> {
         late || self.halted.load(Relaxed) || self.signals.is_stopped()
     }
 
-    /// Runs `help(item)` on a thread of its own for each item while `lead` runs on this one, then halts them.
-    /// Without items no thread is started, and one that the system refuses is done without.
-    pub fn with_helpers<T: Send, R>(
+    /// Runs `help(item)` on the search's other threads, an item for each, while `lead` runs on this one, and then halts
+    /// them. Gives the leader's result, and those of the helpers that came in time to begin.
+    pub fn with_helpers<T: Send, H: Send, R>(
         &self,
         items: impl IntoIterator<Item = T>,
-        help: impl Fn(T) + Sync,
+        help: impl Fn(T) -> H + Sync,
         lead: impl FnOnce() -> R,
-    ) -> R {
-        let mut items = items.into_iter().peekable();
-        if items.peek().is_none() {
-            return lead();
-        }
-        let result = std::thread::scope(|scope| {
-            for item in items.take_while(|_| !self.must_stop()) {
-                if let Err(error) = helper_thread().spawn_scoped(scope, || help(item)) {
-                    log::warn!("searching with fewer threads: {error}");
-                    break;
-                }
-            }
+    ) -> (R, Vec<H>) {
+        let help = |item| (!self.must_stop()).then(|| help(item));
+        let results = self.helpers.run(items, help, || {
             let _halt = HaltOnDrop(self);
             lead()
         });
         // Another searcher may take over with what is left of the limits.
         self.halted.store(false, Relaxed);
-        result
+        results
     }
-}
 
-/// A thread with stack enough for the deepest search.
-pub fn helper_thread() -> std::thread::Builder {
-    std::thread::Builder::new().stack_size(8 << 20)
+    /// Runs `work` on each of the workers at once, the first on this thread, and waits until all have finished.
+    pub(super) fn together<W: Send>(&self, workers: &mut [W], work: impl Fn(&mut W) + Sync) {
+        let Some((first, others)) = workers.split_first_mut() else { return };
+        let help = |worker| {
+            work(worker);
+            None::<()>
+        };
+        self.helpers.run(others, help, || work(first));
+    }
 }
 
 /// Ends the helpers even if the leading thread panics, which would otherwise wait for them for ever.
@@ -167,6 +176,7 @@ impl Drop for HaltOnDrop<'_> {
 pub struct Meter<'a> {
     control: &'a Control<'a>,
     countdown: u64,
+    flushed: u64,
     /// What `countdown` started from.
     batch: u64,
     interval: u64,
@@ -185,7 +195,16 @@ impl<'a> Meter<'a> {
     /// One for each thread.
     pub fn new(control: &'a Control<'a>) -> Self {
         let last_look = Duration::ZERO;
-        Self { control, countdown: 0, batch: 0, interval: 1, last_look, stopped: false, uninterruptible: false }
+        Self {
+            control,
+            countdown: 0,
+            flushed: 0,
+            batch: 0,
+            interval: 1,
+            last_look,
+            stopped: false,
+            uninterruptible: false,
+        }
     }
 
     /// Counts a node that is about to be searched, or returns `false` if the search must stop instead.
@@ -204,10 +223,16 @@ impl<'a> Meter<'a> {
         self.stopped
     }
 
+    /// The nodes of this thread alone.
+    #[inline(always)]
+    pub fn counted(&self) -> u64 {
+        self.flushed + self.batch - self.countdown
+    }
+
     /// Hands in the nodes counted so far, and returns the total of all threads.
     pub fn flush(&mut self) -> u64 {
         let counted = self.batch - self.countdown;
-        self.batch = self.countdown;
+        (self.batch, self.flushed) = (self.countdown, self.flushed + counted);
         self.control.nodes.fetch_add(counted, Relaxed) + counted
     }
 

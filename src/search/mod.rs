@@ -3,6 +3,7 @@
 
 mod alphabeta;
 mod control;
+mod helpers;
 mod limits;
 pub(crate) mod maxn;
 mod mcts;
@@ -18,7 +19,9 @@ mod task;
 mod transposition;
 
 pub(crate) use control::Signals;
-pub use control::{Clock, Control, Meter, helper_thread};
+pub use control::{Clock, Control, Meter};
+pub(crate) use helpers::Helpers;
+pub use helpers::helper_thread;
 pub use limits::{GameClock, Limits};
 pub use memory::Memory;
 pub use report::{Event, Line, Report, Score, Value};

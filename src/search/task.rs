@@ -1,13 +1,15 @@
 //! What the user chose, and the task that a search or an oracle gets.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::control::{Clock, Control, Signals};
+use super::helpers::Helpers;
 use super::limits::Limits;
 use super::memory::Memory;
 use super::presentation::Presenter;
 use super::report::{Event, Line, Report, Value};
-use crate::eval::Evaluator;
+use crate::eval::{Evaluator, Ranking};
 use crate::game::{Algorithm, Derived, Hints, Level, Move, Parameters, Random, Rules, mix};
 
 /// A game that may answer in a search's place: from tables, an exact solver, or a classic player's rule.
@@ -39,8 +41,10 @@ pub struct Settings {
     pub forecaster: Option<Evaluator>,
     /// MCTS plays its leaves out at random instead of evaluating them.
     pub playouts: bool,
-    /// Those of alpha-beta.
+    /// The search's switches and margins.
     pub parameters: Parameters,
+    /// A learned order of moves, in place of the game's own.
+    pub ranking: Option<Arc<Ranking>>,
     /// At least one.
     pub threads: usize,
     /// How many lines are wanted.
@@ -70,8 +74,11 @@ pub(crate) struct Request<'a> {
     pub only: &'a [Move],
     pub signals: &'a Signals,
     pub clock: &'a dyn Clock,
+    pub helpers: &'a Helpers,
     pub started: Duration,
     pub listener: &'a (dyn Fn(Event) + Sync),
+    /// Whether anybody reads the lines of a search that goes on.
+    pub is_watched: bool,
 }
 
 /// One search of an unfinished position.
@@ -91,14 +98,21 @@ pub struct Task<'a, G: Rules> {
     pub control: Control<'a>,
     /// Hears what the user should know.
     pub listener: &'a (dyn Fn(Event) + Sync),
+    is_watched: bool,
     presenter: Presenter<'a, G>,
 }
 
 impl<'a, G: Rules> Task<'a, G> {
     pub(crate) fn new(game: &'a G, root: G::State, earlier: &'a [u64], request: &Request<'a>) -> Self {
-        let Request { settings, limits, only, signals, clock, started, listener } = *request;
-        let control =
-            Control::new(limits.capped(limits.mate, None), game.hints().moves_to_go(&root), signals, clock, started);
+        let Request { settings, limits, only, signals, clock, helpers, started, listener, is_watched } = *request;
+        let control = Control::new(
+            limits.capped(limits.mate, None),
+            game.hints().moves_to_go(&root),
+            signals,
+            clock,
+            helpers,
+            started,
+        );
         let mut moves = game.legal_moves(&root);
         moves.retain(|action| only.is_empty() || only.contains(action));
         // The classic players rank their moves as they were published.
@@ -107,7 +121,7 @@ impl<'a, G: Rules> Task<'a, G> {
             (compares_margins.then_some(&settings.evaluator), settings.forecaster.as_ref());
         let (answered, prospects) = Default::default();
         let presenter = Presenter { game, root, earlier, margin_judge, forecaster, answered, prospects };
-        let mut task = Self { game, root, earlier, moves, settings, control, listener, presenter };
+        let mut task = Self { game, root, earlier, moves, settings, control, listener, is_watched, presenter };
         if settings.level != Level::Max {
             task.random(0).shuffle(&mut task.moves);
         }
@@ -157,7 +171,8 @@ impl<'a, G: Rules> Task<'a, G> {
 
     /// Tells the caller of these lines. Flush this thread's meter first, so that the node count is up to date.
     pub fn report(&self, depth: u32, selective_depth: u32, fullness: u32, lines: &[Line]) {
-        let (lines, nodes, elapsed) = (&self.present(lines), self.control.nodes(), self.control.elapsed());
+        let lines = if self.is_watched { &self.present(lines) } else { lines };
+        let (nodes, elapsed) = (self.control.nodes(), self.control.elapsed());
         (self.listener)(Event::Progress(Report { depth, selective_depth, nodes, elapsed, fullness, lines }));
     }
 }

@@ -144,8 +144,8 @@ impl<'a> TranspositionTable<'a> {
 
     /// How many of a thousand entries this search has written.
     pub fn fullness(&self) -> u32 {
-        let data = self.buckets.as_flattened().iter().skip(1).step_by(2).take(1000).map(|data| data.load(Relaxed));
-        data.filter(|&data| data != 0 && self.age(data) == 0).count() as u32
+        let entries = self.buckets.as_flattened().as_chunks().0.iter().take(1000);
+        entries.map(|[_, data]| data.load(Relaxed)).map(|data| u32::from((data != 0) & (self.age(data) == 0))).sum()
     }
 }
 

@@ -178,3 +178,34 @@ fn with_no_time_every_searcher_that_looks_takes_a_win_in_one() {
         assert_eq!(position.write_move(best.moves[0]), "d5", "{name}");
     }
 }
+
+#[test]
+fn max_n_finds_the_same_lines_on_any_number_of_threads() {
+    for spec in specs() {
+        for position in samples(spec, 3, 2) {
+            let [alone, together] = ["Threads=1", "Threads=3"].map(|threads| {
+                search(&position, &settings(&position, &["Search=maxn", "MultiPV=2", threads]), depth(2))
+            });
+            assert_eq!(alone.lines, together.lines, "{spec}");
+        }
+    }
+}
+
+#[test]
+fn the_last_report_of_several_threads_has_the_move_that_is_played() {
+    for position in samples("yinsh", 8, 12) {
+        let (mut searcher, mut reported) = (super::searcher(1), Vec::new());
+        searcher.impose(&position, settings(&position, &["Threads=3"]));
+        let search =
+            searcher.prepare(&position, nodes(20_000)).on_progress(|analysis| reported.clone_from(&analysis.lines));
+        assert_eq!(search.run().unwrap().lines, reported);
+    }
+}
+
+#[test]
+fn auto_counts_a_depth_in_turns_where_it_otherwise_searches_by_mcts() {
+    let (start, mut searcher) = (position("twistago:players=4", "startpos"), super::searcher(1));
+    let [by_nodes, by_depth] =
+        [nodes(200), depth(5)].map(|limits| searcher.search(&start, limits).unwrap().lines.remove(0));
+    assert!(by_nodes.wdl.is_some() && by_depth.wdl.is_none() && by_depth.moves.len() == 5, "{by_nodes:?} {by_depth:?}");
+}

@@ -1,6 +1,7 @@
 //! What is particular to Monte Carlo tree search.
 
 use super::{nodes, position, rows, samples, search, search_in, settings, specs};
+use crate::Position;
 use crate::search::Value;
 
 #[test]
@@ -56,4 +57,13 @@ fn a_full_tree_sheds_leaves_and_goes_on() {
         assert!(searched.nodes >= 20_000 && searched.fullness <= 1000);
         assert!(searched.lines[0].moves.len() > 1, "the most visited part stays");
     }
+}
+
+#[test]
+fn priors_let_the_same_visits_look_further() {
+    let length = |step: &str| -> usize {
+        let line = |position: &Position| search(position, &settings(position, &[step]), nodes(600)).lines.remove(0);
+        samples("twistago:players=3", 2, 8).iter().map(|position| line(position).moves.len()).sum()
+    };
+    assert!(length("Parameters=prior_step=180") > length("Parameters=prior_step=0"));
 }

@@ -1,6 +1,7 @@
 //! What holds for the inputs and the built-in network of every game that has them.
 
 use super::{depth, position, random_game, samples, search, settings, specs};
+use crate::Options;
 use crate::eval::Evaluator;
 use crate::eval::network::{Accumulator, Sight};
 use crate::game::{Inputs, Portable};
@@ -27,19 +28,32 @@ fn image(layout: &Sight, symmetry: usize, inputs: &Inputs) -> Inputs {
 
 #[test]
 fn auto_is_the_built_in_network_where_one_fits() {
-    let with_networks: Vec<_> = layouts().map(|(spec, _)| spec).collect();
-    assert!(["yinsh", "baghchal", "twistago"].iter().all(|spec| with_networks.contains(spec)));
+    let mut sizes = std::collections::BTreeMap::new();
     for spec in specs() {
         let start = position(spec, "startpos");
         let name = |options| settings(&start, options).evaluator.name(start.evaluations());
-        let best = if with_networks.contains(&spec) { "nnue" } else { "tuned" };
-        assert_eq!([name(&[]), name(&["Eval=nnue"]), name(&["Eval=tuned"])], [best, best, "tuned"], "{spec}");
-        assert!(start.seats() == 2 || best == "tuned");
+        assert_eq!([name(&[]), name(&["Eval=nnue"]), name(&["Eval=tuned"])], ["nnue", "nnue", "tuned"], "{spec}");
+        let player = Options::default().resolve(&start).player(&start);
+        sizes.insert((start.game_name(), start.seats()), player.to_bytes().len());
     }
-    for (spec, layout) in layouts() {
-        let network = built_in(spec);
-        assert!(spec.starts_with(&network.game) && network.check(Some(&layout)).is_ok(), "{spec}");
-        assert!(network.to_bytes().len() < 1_000_000);
+    assert!(sizes.len() == 8 && sizes.values().sum::<usize>() < 6_000_000, "{sizes:?}");
+}
+
+#[test]
+fn the_built_in_rankings_put_the_searchs_move_first_far_more_often_than_chance() {
+    for spec in ["yinsh", "twistago", "twistago:players=3", "twistago:players=4"] {
+        let (mut hits, mut by_chance) = (0.0, 0.0);
+        for position in samples(spec, 9, 60) {
+            let (moves, ranking) = (position.legal_moves(), settings(&position, &[]).ranking.unwrap());
+            let mut sums = vec![0; moves.len()];
+            for (place, index) in position.traits(&moves) {
+                sums[usize::from(place)] += i32::from(ranking.0[usize::from(index)]);
+            }
+            let first = (0..moves.len()).max_by_key(|&place| sums[place]).unwrap();
+            let best = search(&position, &settings(&position, &["Eval=tuned"]), depth(2)).lines[0].moves[0];
+            (hits, by_chance) = (hits + f64::from(moves[first] == best), by_chance + 1.0 / moves.len() as f64);
+        }
+        assert!(hits > 2.0 * by_chance, "{spec}: {hits} against {by_chance}");
     }
 }
 
@@ -49,9 +63,13 @@ fn sums_that_follow_a_game_give_the_scores_of_fresh_ones() {
         let network = built_in(spec);
         let (mut kept, evaluator) = (Accumulator::new(&network), Evaluator::Network(network.clone()));
         for position in random_game(spec, 1).iter().filter(|one| one.is_settled() && one.outcome().is_none()) {
-            let score = kept.score_bits(Portable, &network, [layout.words, layout.counts], &position.inputs(&layout));
-            let scores = [position.seat(), 1 - position.seat()].map(|seat| position.evaluate(&evaluator, seat));
-            assert_eq!(scores, [score, -score], "{spec} {}", position.fen());
+            let (inputs, seats, outputs) = (position.inputs(&layout), position.seats(), network.shape.outputs());
+            let scores = kept.score_bits(Portable, &network, [layout.words, layout.counts, outputs], &inputs);
+            let own = |role: usize| i32::from(scores[role]) + i32::from(inputs.surplus[role]);
+            for role in 0..seats {
+                let judged = position.evaluate(&evaluator, (position.seat() + role) % seats);
+                assert_eq!(judged, if role < outputs { own(role) } else { -own(0) }, "{spec} {}", position.fen());
+            }
         }
     }
 }

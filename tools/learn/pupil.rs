@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::folder::Round;
+use crate::eval::Network;
 use crate::eval::network::{MOST_BLOCKS, SUMS, Shape};
-use crate::eval::{Network, PlayerFile};
-use crate::game::{Parameters, Random};
+use crate::game::Random;
 use crate::tools::train::network::{Adam, Block, Model, Schedule, Trainer, fits_a_file};
 
 const DECAY: f32 = 0.05;
@@ -42,8 +42,8 @@ impl Pupil {
         Self::with(network.shape.clone(), Model::of(network))
     }
 
-    pub fn player(&self, game: &str, parameters: Parameters) -> PlayerFile {
-        PlayerFile::from(self.adam.model.quantised(game, &self.shape)).with_parameters(parameters)
+    pub fn network(&self, game: &str) -> Network {
+        self.adam.model.quantised(game, &self.shape)
     }
 
     /// Takes the width that suits so many positions. One that has lost to `best` waits until the run is twice as old.

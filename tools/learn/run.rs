@@ -22,6 +22,7 @@ use crate::tools::train::contestant::{Contestant, plain_options};
 use crate::tools::train::network::shapes;
 use crate::tools::train::play;
 use crate::tools::train::pool::Pool;
+use crate::tools::train::ranking::Ranker;
 use crate::{Limits, Options, Registry, testing};
 
 /// When the kinds of tuples are compared, as a share of the run.
@@ -53,7 +54,7 @@ impl<'a> Run<'a> {
         let rules_mark = format!("{:016x}", checksum(format!("{ends:?}").as_bytes()));
         let subject =
             json!({ "game": rules.spec.to_string(), "files": rules.files, "rules": rules_mark, "board": board });
-        let school = School::new(registry, rules, sight, pool, &games)?;
+        let mut school = School::new(registry, rules, sight, pool, &games)?;
 
         let is_from_scratch = arguments.from.as_deref() == Some("scratch");
         let read = |path: Option<&Path>| -> Result<(PlayerFile, Parameters)> {
@@ -84,13 +85,15 @@ impl<'a> Run<'a> {
             (journal.has_chosen, journal.youth) = (false, 1.0);
         }
         let mut network = best.network.clone().filter(|_| stored_best.is_some() || !journal.is_from_scratch);
+        let mut ranking = best.weights.ranking.clone().filter(|_| network.is_some());
         if let Some(path) = stored_latest {
             let (latest, own) = read(Some(&path)).context(SPARE)?;
-            (network, parameters) = (latest.network, own);
+            (network, parameters, ranking) = (latest.network, own, latest.weights.ranking);
         } else if network.is_none() && (journal.is_from_scratch || parameters.reverse_futility_depth == 0) {
             parameters = trials::usual_parameters();
         }
         trials::prepare(&mut parameters);
+        school.ranker = Ranker::new(ranking.as_deref());
         let pupil = if let Some(network) = &network {
             Pupil::of(network)
         } else {
@@ -101,7 +104,7 @@ impl<'a> Run<'a> {
             )
         };
         if journal.is_from_scratch && stored_best.is_none() {
-            best = pupil.player(school.game, parameters);
+            best = PlayerFile::from(pupil.network(school.game)).with_parameters(parameters);
         }
         folder.save_journal(&journal, &best)?;
         if stored_best.is_none() {
@@ -118,7 +121,7 @@ impl<'a> Run<'a> {
         };
         pace.youth = pace.youth.min(self.journal.youth);
         self.journal.youth = pace.youth;
-        pace.nodes = pace.nodes.max(self.school.fewest_nodes);
+        pace.nodes = self.school.nodes_for(&self.best, pace.nodes);
         let (started, spinner) = (Instant::now(), system::spinner());
         let number = self.journal.rounds.len() + 1;
         let round = self.work(&pace, &|step| {
@@ -141,12 +144,16 @@ impl<'a> Run<'a> {
         // A network that knows nothing searches so fast that it may beat the first candidates, and teaches them little.
         let is_stuck = self.journal.is_from_scratch && self.journal.rounds.iter().all(|round| !round.promoted);
         let teacher = match self.folder.players() {
-            [_, Some(latest)] if is_stuck => (&self.pupil.player(self.school.game, self.parameters), latest),
+            [_, Some(latest)] if is_stuck => (&self.player(&self.pupil), latest),
             _ => (&self.best, self.folder.path.join(Folder::BEST)),
         };
         self.school.play(&self.folder, teacher, pace, self.journal.rounds.len(), command, self.random.bits())?;
         show("training");
+        let was_ranked = self.school.ranker.ranking().is_some();
         let positions = self.school.read(&self.folder, pace)?;
+        if !was_ranked && self.school.ranker.ranking().is_some() {
+            trials::suit_a_ranking(&mut self.parameters);
+        }
         let known = self.school.positions_in_all_symmetries();
         self.pupil.fit(known, self.best.network.as_deref(), &self.journal.rounds, &mut self.random);
         let Some(mut loss) =
@@ -161,7 +168,7 @@ impl<'a> Run<'a> {
         show("trying search rules");
         self.try_parameters(pace)?;
         show("playing the best so far");
-        let candidate = self.pupil.player(self.school.game, self.parameters);
+        let candidate = self.player(&self.pupil);
         let (score, games) = self.score(pace.for_the_match(), [&candidate, &self.best])?;
         if self.school.pool.halt.is_raised() {
             return Ok(None);
@@ -191,7 +198,7 @@ impl<'a> Run<'a> {
         }
         self.journal.has_chosen = !self.school.pool.halt.is_raised();
         let Ok([usual, other]) = <[_; 2]>::try_from(pupils) else { return Ok(None) };
-        let players = [&other.0, &usual.0].map(|pupil| pupil.player(self.school.game, self.parameters));
+        let players = [&other.0, &usual.0].map(|pupil| self.player(pupil));
         let (score, _) = self.score(5 * pace.for_the_match(), players.each_ref())?;
         let (winner, loss) = if score > 0.5 { other } else { usual };
         Ok((winner.shape.tuples != self.pupil.shape.tuples).then(|| {
@@ -200,10 +207,16 @@ impl<'a> Run<'a> {
         }))
     }
 
+    /// A pupil's network with the run's search.
+    fn player(&self, pupil: &Pupil) -> PlayerFile {
+        let mut player = PlayerFile::from(pupil.network(self.school.game)).with_parameters(self.parameters);
+        player.weights.ranking = self.school.ranker.ranking();
+        player
+    }
+
     fn try_parameters(&mut self, pace: &Pace) -> Result<()> {
         // Pruning shows its worth only in a search that is a few turns deep.
-        let player =
-            self.contestant(&self.pupil.player(self.school.game, self.parameters), 3 * self.school.move_time)?;
+        let player = self.contestant(&self.player(&self.pupil), 3 * self.school.move_time)?;
         let (contest, seed) = (self.contest(), self.random.bits());
         let (trials, parameters) = (self.journal.trials.clone(), self.parameters);
         let pair = |number| trials.pair(parameters, &mut play::stream(seed, &[number]));

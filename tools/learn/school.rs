@@ -11,13 +11,14 @@ use super::pace::Pace;
 use super::pupil::Pupil;
 use crate::eval::network::Sight;
 use crate::eval::{PlayerFile, centipawns};
-use crate::game::Random;
+use crate::game::{Algorithm, Random};
 use crate::tools::records::Ruleset;
 use crate::tools::train::contestant::{Contestant, plain_options};
 use crate::tools::train::data::{Reader, Writer};
 use crate::tools::train::network::{Lessons, Teaching, Trainer};
 use crate::tools::train::play;
 use crate::tools::train::pool::Pool;
+use crate::tools::train::ranking::Ranker;
 use crate::tools::train::selfplay::Recipe;
 use crate::{Limits, Options, Outcome, Position, Registry};
 
@@ -39,6 +40,8 @@ const RANDOM_TURNS: f64 = 1.5;
 const NOISE: [f64; 2] = [0.005, 0.1];
 /// A search of two turns takes about so many nodes for each legal move. With fewer, it misses a win in one.
 const NODES_PER_MOVE: usize = 3;
+/// A descent of MCTS takes about as long as so many nodes.
+const NODES_PER_DESCENT: u64 = 4;
 const SHORTEST_MOVE: Duration = Duration::from_micros(100);
 
 pub(super) struct School<'a> {
@@ -48,13 +51,14 @@ pub(super) struct School<'a> {
     pub pool: &'a Pool,
     pub game: &'static str,
     pub opening_moves: usize,
-    pub fewest_nodes: u64,
+    fewest_nodes: u64,
     /// What a move of self-play has taken here.
     pub move_time: Duration,
     threads: rayon::ThreadPool,
     /// The moves of a game, as last seen.
     length: f64,
     delegate: Delegate,
+    pub ranker: Ranker,
     /// Oldest first.
     lessons: Vec<(PathBuf, Lessons)>,
 }
@@ -83,8 +87,16 @@ impl<'a> School<'a> {
             threads: Trainer::pool(pool.threads)?,
             length: length as f64,
             delegate: Delegate::default(),
+            ranker: Ranker::new(None),
             lessons: Vec::new(),
         })
+    }
+
+    /// What a player gets for a move, in place of so many nodes of alpha-beta.
+    pub fn nodes_for(&self, player: &PlayerFile, nodes: u64) -> u64 {
+        let options = Options { player: Some(player.clone()), ..plain_options() };
+        let is_tree_search = options.resolve(&self.rules.variant.start()).settings.algorithm == Algorithm::Mcts;
+        (nodes / if is_tree_search { NODES_PER_DESCENT } else { 1 }).max(self.fewest_nodes)
     }
 
     /// Adds a file of games by the player that `file` holds. `command` plays most of them, if there is one.
@@ -145,7 +157,7 @@ impl<'a> School<'a> {
             .context("--selfplay-with")
     }
 
-    /// Brings the lessons up to the folder's latest games, and gives how many are new.
+    /// Brings the lessons and the ranking up to the folder's latest games, and gives how many are new.
     pub fn read(&mut self, folder: &Folder, pace: &Pace) -> Result<usize> {
         let size = |path: &PathBuf| path.metadata().map_or(0, |metadata| metadata.len());
         let mut files = folder.games()?.0;
@@ -162,11 +174,30 @@ impl<'a> School<'a> {
         for path in window {
             if self.lessons.iter().all(|(known, _)| known != path) {
                 let lessons = self.lessons_of(path, &folder.path, pace)?;
+                self.rank(path)?;
                 new += lessons.count(false) + lessons.count(true);
                 self.lessons.push((path.clone(), lessons));
             }
         }
         Ok(new)
+    }
+
+    fn rank(&mut self, path: &Path) -> Result<()> {
+        let mut reader = Reader::open(path)?;
+        let rules = reader.header.rules(self.registry)?;
+        while let Some(game) = reader.next_game()?.filter(|_| !self.pool.halt.is_raised()) {
+            let mut has_traits = false;
+            game.replay(self.registry, &rules, |position, ply| {
+                if let (Some(score), Ok(&[chosen])) = (ply.score, position.read_word(&ply.word).as_deref()) {
+                    has_traits |= !position.traits(&[chosen]).is_empty();
+                    self.ranker.learn(position, chosen, score);
+                }
+            })?;
+            if !has_traits && game.plies.iter().any(|ply| ply.score.is_some()) {
+                break;
+            }
+        }
+        Ok(())
     }
 
     fn lessons_of(&self, path: &Path, scratch: &Path, pace: &Pace) -> Result<Lessons> {

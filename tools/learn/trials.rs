@@ -45,7 +45,29 @@ const KNOBS: &[Knob] = &[
     rule("follow_up_reduction", 0, 1),
     rule("reply_weight", 100, 100),
     rule("null_reduction", 0, 2),
-    rule("unknown_depth", 0, 4),
+    rule("unknown_depth", 4, 4),
+    rule("principal_moves", 6, 6),
+    rule("gap_limit", 0, 1000),
+    detail("futility_depth", "gap_futility", 30),
+    rule("improving_margin", 10, 10),
+    rule("correction", 70, 70),
+    rule("history_damping", 0, 200),
+    rule("history_eagerness", 100, 100),
+    rule("gain_weight", 200, 200),
+    rule("killer_bonus", 0, 200),
+    rule("prior_step", 1000, 1000),
+    detail("prior_step", "exploration", 15),
+];
+/// A learned ranking knows more than a game's own, so history must count for less, and its last moves can be skipped.
+const WITH_A_RANKING: &[(&str, i32)] = &[
+    ("history_damping", 250),
+    ("killer_bonus", 200),
+    ("gap_limit", 1000),
+    ("sorting_depth", 0),
+    ("prior_step", 200),
+    ("exploration", 15),
+    ("futility_depth", 3),
+    ("futility_margin", 120),
 ];
 /// A smaller step would take too many games to tell.
 const STEP: f64 = 1.6;
@@ -95,6 +117,11 @@ pub(super) fn usual_parameters() -> Parameters {
         *value = knob(name).map_or(0, |knob| knob.usual);
     }
     parameters
+}
+
+/// For when a run has learned its first ranking.
+pub(super) fn suit_a_ranking(parameters: &mut Parameters) {
+    parameters.set_all(&WITH_A_RANKING.iter().map(|&(key, value)| (key.to_owned(), value)).collect::<Vec<_>>());
 }
 
 impl Trials {

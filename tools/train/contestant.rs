@@ -92,7 +92,7 @@ impl Contestant {
 
     /// Tells this player from any other, also from one with the same options in a release with other weights.
     pub fn describe(&self, rules: &Ruleset) -> String {
-        let Settings { level, algorithm, evaluator, parameters, playouts, automatic, table_path, .. } =
+        let Settings { level, algorithm, evaluator, parameters, ranking, playouts, automatic, table_path, .. } =
             &self.settings(rules);
         let evaluations = rules.variant.start().evaluations();
         let judge = if *algorithm == Algorithm::Mcts && *playouts { "playouts" } else { evaluator.name(evaluations) };
@@ -111,6 +111,7 @@ impl Contestant {
         };
         let switches = [*playouts, *automatic, table_path.is_some()].map(u64::from);
         let values = weights.into_iter().chain(parameters.values().map(|value| value as u64)).chain(switches);
+        let values = values.chain(ranking.iter().flat_map(|ranking| *ranking.0).map(|weight| weight as u64));
         let fingerprint = values.fold(self.options.hash_mebibytes as u64, |hash, value| mix(hash ^ value));
         format!("{text} #{:08x}", fingerprint as u32)
     }

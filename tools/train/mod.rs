@@ -6,6 +6,7 @@ pub(super) mod data;
 pub(super) mod network;
 pub(super) mod play;
 pub(super) mod pool;
+pub(crate) mod ranking;
 pub(super) mod selfplay;
 mod targets;
 mod tune;

@@ -11,6 +11,9 @@ use crate::game::{Cpu, Inputs, MOST_SEATS, MOST_WORDS, Portable, Seat, ones};
 /// A row's number, and 1 to add it or -1 to take it away.
 type Change = (u16, i16);
 
+/// In `cp`, for the seat to act and then for those that follow it. With two seats there is only the first.
+pub type Scores = [i16; MOST_SEATS];
+
 /// The sums of the last position that was judged with one seat to act. The next one pays only for what differs, so a
 /// search need not tell the network of its moves.
 #[derive(Clone)]
@@ -36,24 +39,24 @@ impl Accumulator {
         fresh
     }
 
-    /// The score in `cp` for the seat to act, by a network without tuples, which sees so many words and counts. The
-    /// network must be the same on every call.
+    /// The scores by a network without tuples, which has so many words, counts and outputs. The network must be the
+    /// same on every call.
     #[inline(always)]
-    pub fn score_bits<C: Cpu>(&mut self, cpu: C, network: &Network, sizes: [usize; 2], inputs: &Inputs) -> i32 {
+    pub fn score_bits<C: Cpu>(&mut self, cpu: C, network: &Network, sizes: [usize; 3], inputs: &Inputs) -> Scores {
         let (words, counts) = (&inputs.words[..sizes[0]], &inputs.counts[..sizes[1]]);
         if network.biases.len() > 1 {
             self.list_changed_bits(words);
             add_blocks(cpu, &mut self.sums[..network.biases.len()], &network.rows, &self.bits);
-            return self.score(cpu, network, network.biases.len(), counts, inputs.head, 0);
+            return self.score(cpu, network, network.biases.len(), counts, inputs.head, sizes[2]);
         }
         // One block stays in the registers, and needs no list.
         let mut sums = self.sums[0].0;
         each_change(&mut self.words, words, |(bit, sign)| add(cpu, &mut sums, &network.rows[usize::from(bit)].0, sign));
         self.sums[0].0 = sums;
-        self.score(cpu, network, 1, counts, inputs.head, 0)
+        self.score(cpu, network, 1, counts, inputs.head, sizes[2])
     }
 
-    /// The same by a network with tuples, for the seat that is `role` seats after the mover.
+    /// The same by a network with tuples.
     #[inline(always)]
     pub fn score_tuples<C: Cpu>(
         &mut self,
@@ -61,8 +64,8 @@ impl Accumulator {
         network: &Network,
         inputs: &Inputs,
         mover: Seat,
-        role: usize,
-    ) -> i32 {
+        outputs: usize,
+    ) -> Scores {
         /// A bit that differs changes about so many rows.
         const ROWS_PER_BIT: usize = 6;
         let shape = &network.shape;
@@ -74,7 +77,7 @@ impl Accumulator {
         } else if !self.bits.is_empty() {
             self.swap_rows(cpu, network, tuples.steps(mover));
         }
-        self.score(cpu, network, shape.blocks, &inputs.counts[..shape.counts], shape.head(inputs.head, mover), role)
+        self.score(cpu, network, shape.blocks, &inputs.counts[..shape.counts], shape.head(inputs.head, mover), outputs)
     }
 
     #[inline(always)]
@@ -113,7 +116,15 @@ impl Accumulator {
     }
 
     #[inline(always)]
-    fn score<C: Cpu>(&self, cpu: C, network: &Network, blocks: usize, counts: &[i16], head: usize, role: usize) -> i32 {
+    fn score<C: Cpu>(
+        &self,
+        cpu: C,
+        network: &Network,
+        blocks: usize,
+        counts: &[i16],
+        head: usize,
+        outputs: usize,
+    ) -> Scores {
         let head = &network.heads[head];
         let mut neurons = head.biases;
         for (sums, weights) in self.sums[..blocks].iter().zip(head.weights.as_chunks::<{ PRODUCTS / 2 }>().0) {
@@ -135,13 +146,17 @@ impl Accumulator {
         for (&pair, weights) in pairs.iter().zip(&head.weights[blocks * PRODUCTS / 2..][..pairs.len()]) {
             feed(cpu, &mut neurons, pair, weights);
         }
-        let (weights, mut output) = (&head.outputs[role % MOST_SEATS].0, head.outputs[role % MOST_SEATS].1);
-        for (sum, &weight) in neurons.iter().zip(weights) {
-            let neuron = (sum >> INPUT_UNIT.ilog2()).clamp(0, NEURON_CEILING * WEIGHT_UNIT);
-            output = output.wrapping_add(neuron * i32::from(weight));
+        let mut scores = [0; MOST_SEATS];
+        for (score, (weights, bias)) in scores.iter_mut().zip(&head.outputs).take(outputs) {
+            let mut output = *bias;
+            for (sum, &weight) in neurons.iter().zip(weights) {
+                let neuron = (sum >> INPUT_UNIT.ilog2()).clamp(0, NEURON_CEILING * WEIGHT_UNIT);
+                output = output.wrapping_add(neuron * i32::from(weight));
+            }
+            let centipawns = i64::from(output) * CENTIPAWNS_PER_OUTPUT / i64::from(WEIGHT_UNIT * WEIGHT_UNIT);
+            *score = centipawns.clamp(-i64::from(MOST_CENTIPAWNS), i64::from(MOST_CENTIPAWNS)) as i16;
         }
-        let centipawns = i64::from(output) * CENTIPAWNS_PER_OUTPUT / i64::from(WEIGHT_UNIT * WEIGHT_UNIT);
-        centipawns.clamp(-i64::from(MOST_CENTIPAWNS), i64::from(MOST_CENTIPAWNS)) as i32
+        scores
     }
 }
 

@@ -12,7 +12,7 @@ mod tests;
 mod tuples;
 
 pub use file::checksum;
-pub use forward::Accumulator;
+pub use forward::{Accumulator, Scores};
 pub use sight::{Frame, Sight};
 pub use tuples::{Link, MOST_TUPLES, Tuples};
 

@@ -88,6 +88,6 @@ impl Frame {
         rules.features().counts(cpu, state, |count| own.next().into_iter().for_each(|place| *place = count));
         let filled: u32 = pieces.words[..words].iter().map(|word| word.count_ones()).sum();
         let head = (filled * STAGES as u32 / (self.places as u32 + 1)) as usize;
-        Inputs { words: pieces.words, counts, head: head.min(STAGES - 1) }
+        Inputs { words: pieces.words, counts, head: head.min(STAGES - 1), ..Inputs::EMPTY }
     }
 }

@@ -1,7 +1,7 @@
 use std::array::from_fn;
 
 use super::file::checksum;
-use super::{Accumulator, Frame, Head, Link, NEURONS, Network, Row, Shape, Sight, Tuples};
+use super::{Accumulator, Frame, Head, Link, NEURONS, Network, Row, Scores, Shape, Sight, Tuples};
 use crate::game::{Cpu, Inputs, Portable, Random, dispatch};
 
 const PLAIN: Shape = Shape { words: 2, counts: 16, heads: 2, blocks: 1, seats: 2, tuples: None };
@@ -33,10 +33,10 @@ fn random_network(shape: Shape, bits: u32, random: &mut Random) -> Network {
     Network { game: "test".to_owned(), biases: rows(1), rows: rows(shape.rows()), heads, shape }
 }
 
-fn score(cpu: impl Cpu, accumulator: &mut Accumulator, network: &Network, inputs: &Inputs) -> i32 {
+fn score(cpu: impl Cpu, accumulator: &mut Accumulator, network: &Network, inputs: &Inputs) -> Scores {
     cpu.run(|| match network.shape.tuples {
-        Some(_) => accumulator.score_tuples(cpu, network, inputs, 2, 1),
-        None => accumulator.score_bits(cpu, network, [PLAIN.words, PLAIN.counts], inputs),
+        Some(_) => accumulator.score_tuples(cpu, network, inputs, 2, 3),
+        None => accumulator.score_bits(cpu, network, [PLAIN.words, PLAIN.counts, 1], inputs),
     })
 }
 

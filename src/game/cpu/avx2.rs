@@ -2,10 +2,10 @@
 
 use std::arch::x86_64::{
     __m256, __m256i, _mm256_add_epi16, _mm256_add_epi32, _mm256_add_epi64, _mm256_add_ps, _mm256_and_si256,
-    _mm256_andnot_si256, _mm256_cmpeq_epi16, _mm256_madd_epi16, _mm256_movemask_epi8, _mm256_mul_ps,
-    _mm256_mullo_epi16, _mm256_or_si256, _mm256_packs_epi16, _mm256_permute4x64_epi64, _mm256_popcnt_epi64,
-    _mm256_set1_epi16, _mm256_set1_epi32, _mm256_set1_ps, _mm256_sllv_epi64, _mm256_srlv_epi64, _mm256_testz_si256,
-    _mm256_xor_si256,
+    _mm256_andnot_si256, _mm256_cmpeq_epi16, _mm256_madd_epi16, _mm256_movemask_epi8, _mm256_movemask_ps,
+    _mm256_mul_ps, _mm256_mullo_epi16, _mm256_or_si256, _mm256_packs_epi16, _mm256_permute4x64_epi64,
+    _mm256_popcnt_epi64, _mm256_set1_epi16, _mm256_set1_epi32, _mm256_set1_ps, _mm256_sllv_epi32, _mm256_sllv_epi64,
+    _mm256_srlv_epi64, _mm256_testz_si256, _mm256_xor_si256,
 };
 use std::mem::transmute;
 use std::ops::{BitAnd, BitOr, BitXor};
@@ -83,6 +83,15 @@ impl Cpu for Avx2 {
                 _mm256_packs_epi16(_mm256_cmpeq_epi16(left[0], right[0]), _mm256_cmpeq_epi16(left[1], right[1]));
             // Packing leaves the middle quarters swapped.
             !_mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(equal)) as u32
+        }
+    }
+
+    #[inline(always)]
+    fn column(self, sets: &[u32; 8], place: u32) -> usize {
+        // SAFETY: the token proves AVX2. The types are 32 bytes, and every bit pattern is valid in each.
+        unsafe {
+            let signs = _mm256_sllv_epi32(transmute::<[u32; 8], __m256i>(*sets), _mm256_set1_epi32(31 - place as i32));
+            _mm256_movemask_ps(transmute::<__m256i, __m256>(signs)) as usize
         }
     }
 

@@ -77,6 +77,12 @@ pub trait Cpu: Copy + Send + Sync + 'static {
         (0..32).fold(0, |set, index| set | u32::from(left[index] != right[index]) << index)
     }
 
+    /// The bit at this place, under 32, of each of the eight sets.
+    #[inline(always)]
+    fn column(self, sets: &[u32; 8], place: u32) -> usize {
+        (0..8).fold(0, |column, index| column | (sets[index] as usize >> place & 1) << index)
+    }
+
     /// Adds to each sum its value times the factor, rounding twice. The compiler finds no vectors for this by itself.
     #[inline(always)]
     fn add_multiples(self, sums: [f32; 8], values: &[f32; 8], factor: f32) -> [f32; 8] {

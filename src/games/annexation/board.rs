@@ -6,6 +6,7 @@ use super::bits::{Bits, ones};
 use super::graph::Graph;
 use super::notation::NAMES;
 use super::patches::{Patches, Place};
+use super::player::PLAYERS;
 use super::rules::{Choices, Customs, KEYS, MOST_COLOURS};
 use super::scene::Pose;
 use super::start::start_colours;
@@ -167,6 +168,10 @@ impl<const BLOCKS: usize> Rules for Annexation<BLOCKS> {
     const NAME: &'static str = "annexation";
     const SETTINGS: &'static [&'static str] = KEYS;
     const MOST_MOVES: Option<usize> = None;
+
+    fn player(&self) -> Option<&'static [u8]> {
+        PLAYERS.get(self.rules.seats - 2).copied()
+    }
 
     fn apply(&self, state: &mut Self::State, action: Move) {
         self.apply_on(Portable, state, action);

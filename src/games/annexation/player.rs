@@ -2,8 +2,16 @@
 
 use super::board::{Annexation, State};
 use super::solver;
+use crate::eval::network;
 use crate::game::{Algorithm, Cpu, HISTORY_SLOTS, Hints, Level, Move, Parameters, Plan, Rules};
 use crate::search::{Line, Memory, Oracle, Task};
+
+/// For two, three and four seats. As a static, they are there once for all sizes of board.
+pub(super) static PLAYERS: [&[u8]; 3] = [
+    include_bytes!("players/two.player"),
+    include_bytes!("players/three.player"),
+    include_bytes!("players/four.player"),
+];
 
 const MEDIUM_TURNS: u32 = 4;
 const HARD_PLAYOUTS: u64 = 20_000;
@@ -21,10 +29,9 @@ impl<const BLOCKS: usize> Hints for Annexation<BLOCKS> {
             Level::Easy => Plan { evaluation: Some("area"), ..Plan::of(Algorithm::Greedy) },
             Level::Medium => Plan::classic("classic", MEDIUM_TURNS),
             Level::Hard => Plan { nodes: Some(HARD_PLAYOUTS), ..Plan::of(Algorithm::Mcts) },
-            // MCTS tells wins from losses, but not a large margin from a small one.
-            Level::Max if self.seats() == 3 && !self.plays_for_margin() => {
-                Plan { evaluation: Some("tuned"), ..Plan::of(Algorithm::Mcts) }
-            }
+            // MCTS and the networks tell wins from losses, but hardly a large margin from a small one.
+            Level::Max if self.plays_for_margin() => Plan { evaluation: Some("tuned"), ..Plan::of(Algorithm::AlphaBeta) },
+            Level::Max if self.seats() == 3 => Plan { evaluation: Some(network::NAME), ..Plan::of(Algorithm::Mcts) },
             Level::Max => Plan::of(Algorithm::AlphaBeta),
         }
     }

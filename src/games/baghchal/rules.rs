@@ -134,7 +134,7 @@ impl Rules for BaghChal {
 
     const NAME: &str = "baghchal";
     const REPETITION_DRAWS: bool = true;
-    const PLAYER: Option<&[u8]> = Some(include_bytes!("baghchal.nnue"));
+    const PLAYER: Option<&[u8]> = Some(include_bytes!("baghchal.player"));
     const MOST_MOVES: Option<usize> = None;
 
     fn moves(&self, state: &State, visit: impl FnMut(Move)) {

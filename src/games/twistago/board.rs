@@ -35,6 +35,10 @@ pub struct Twistago {
     pub(super) circles: Vec<Circle>,
     /// For each square, a bit for each circle that holds it.
     circles_at: [u128; MOST_SQUARES],
+    /// For each square, those that share a circle with it.
+    pub(super) beside: Box<[Squares; MOST_SQUARES]>,
+    /// For each colour's view of a square board, where it sees each square.
+    pub(super) views: Box<[[Squares; MOST_SQUARES]; 4]>,
     pub(super) hole: Squares,
     /// The squares from which one spin leads into the hole.
     pub(super) brink: Squares,
@@ -74,6 +78,11 @@ impl Twistago {
             ranks: file.ranks,
             points: file.cells.iter().map(|cell| cell.point).collect(),
             circles_at: circles_by_square(&file, &circles)?,
+            beside: Box::new(std::array::from_fn(|square| {
+                let holding = circles.iter().filter(|circle| circle.mask & bit(square as u8) != 0);
+                holding.fold(0, |set, circle| set | circle.mask)
+            })),
+            views: Box::new([[0; MOST_SQUARES]; 4]),
             hole,
             brink: circles.iter().fold(0, |brink, circle| brink | circle.brink),
             edges: circles
@@ -91,8 +100,18 @@ impl Twistago {
         };
         board.crews =
             Colour::seated(players).iter().map(|&colour| board.crew(&file, colour)).collect::<Result<_, _>>()?;
+        *board.views = std::array::from_fn(|turns| board.turned(turns));
         board.salt = board.fingerprint();
         Ok(board)
+    }
+
+    /// Where each square is after so many quarter turns of the board, each of which gives a colour the corner of the
+    /// one before it.
+    fn turned(&self, turns: usize) -> [Squares; MOST_SQUARES] {
+        let turn =
+            |point: Point, _| Point { rank: point.file, file: self.ranks.wrapping_sub(point.rank).wrapping_sub(1) };
+        let image = |square: usize| self.square((0..turns).fold(*self.points.get(square)?, turn));
+        std::array::from_fn(|square| image(square).map_or(0, bit))
     }
 
     fn fingerprint(&self) -> u64 {

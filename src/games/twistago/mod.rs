@@ -4,6 +4,7 @@ mod board;
 mod board_file;
 mod circle;
 mod classic;
+mod crowd;
 mod distance;
 mod fen;
 mod network;
@@ -18,6 +19,7 @@ mod state;
 mod tests;
 mod tuned;
 mod turn;
+mod worth;
 
 pub use board::Twistago;
 

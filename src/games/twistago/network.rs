@@ -1,11 +1,12 @@
-//! What networks see of Twistago: inputs of its own for two seats on the standard board, and otherwise the board.
+//! What networks see of Twistago: inputs of its own on the standard board, and otherwise the board.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use super::board::Twistago;
+use super::board_file::STANDARD;
 use super::squares::Squares;
 use super::state::{HOME, State};
-use crate::game::{Board, Inputs, Layout};
+use crate::game::{Board, Inputs, Layout, MOST_SEATS};
 
 /// The cores, and for each seat its pieces and its commander.
 const PLANES: usize = 5;
@@ -13,7 +14,7 @@ const SQUARES: u32 = 76;
 /// A word of bits for how many pieces each seat has at home and in the hole, and how many cores it holds.
 const PROGRESS: usize = 2 * PLANES;
 /// What a count of each term of `tuned` is multiplied by, to bring it near 256.
-const SCALES: [i32; 30] = [
+pub(super) const SCALES: [i32; 30] = [
     64, 192, 256, 96, 256, 96, 6, 16, 24, 24, 12, 64, 128, 256, 24, 64, 256, 256, 48, 16, 192, 128, 256, 32, 256, 256,
     0, 24, 256, 48,
 ];
@@ -56,13 +57,14 @@ impl Twistago {
         add(2 * state.quiet as i16);
     }
 
-    pub(super) fn is_standard_duel(&self) -> bool {
-        static STANDARD: LazyLock<u64> = LazyLock::new(|| Twistago::default().salt);
-        *STANDARD == self.salt
+    pub(super) fn is_standard(&self) -> bool {
+        static SALTS: [OnceLock<Option<u64>>; MOST_SEATS] = [const { OnceLock::new() }; MOST_SEATS];
+        let seats = self.crews.len();
+        *SALTS[seats - 1].get_or_init(|| Twistago::new(STANDARD, seats).ok().map(|board| board.salt)) == Some(self.salt)
     }
 
     #[inline(always)]
-    pub(super) fn network_inputs(&self, state: &State) -> Inputs {
+    pub(super) fn duel_inputs(&self, state: &State) -> Inputs {
         let (mut inputs, mover) = (Inputs::EMPTY, state.mover() % 2);
         // Half a turn of the board swaps the seats, and reverses the order of the squares.
         let seen = |squares: Squares| if mover == 0 { squares } else { squares.reverse_bits() >> (128 - SQUARES) };
@@ -71,22 +73,33 @@ impl Twistago {
         for (role, seat) in [mover, 1 - mover].into_iter().enumerate() {
             inputs.set_plane(1 + 2 * role, seen(state.pieces[seat]));
             inputs.set_plane(2 + 2 * role, seen(state.commander_square(seat)));
-            let one_of = |count: u8| 1_u64 << count.min(9);
-            let progress = one_of(state.home[seat]) | one_of(state.sunk[seat]) << 10 | one_of(state.held[seat]) << 20;
-            inputs.words[PROGRESS] |= progress << (32 * role);
+            inputs.words[PROGRESS] |= progress(state, seat) << (32 * role);
             for (index, (count, scale)) in profiles[seat].0.into_iter().zip(SCALES).enumerate() {
                 inputs.counts[SCALES.len() * role + index] = (count * scale) as i16;
             }
         }
         let lead = state.score(mover) - state.score(1 - mover);
-        inputs.counts[2 * SCALES.len()..].copy_from_slice(&[
+        inputs.counts[2 * SCALES.len()..LAYOUT.counts].copy_from_slice(&[
             6 * least_effort as i16 - 128,
             4 * state.quiet as i16,
             64 * i16::from(state.cores_in_hole),
             12 * lead as i16,
         ]);
-        let left = 6 * least_effort / self.crews[0].routes.journey;
-        inputs.head = usize::from(left >= 1) + usize::from(left >= 3);
+        inputs.head = self.head(least_effort);
         inputs
     }
+
+    /// By how much of its journey the quickest seat has left.
+    #[inline(always)]
+    pub(super) fn head(&self, least_effort: i32) -> usize {
+        let left = 6 * least_effort / self.crews[0].routes.journey;
+        usize::from(left >= 1) + usize::from(left >= 3)
+    }
+}
+
+/// Half a word with a bit each for a seat's pieces at home, its pieces in the hole, and its cores.
+#[inline(always)]
+pub(super) fn progress(state: &State, seat: usize) -> u64 {
+    let one_of = |count: u8| 1_u64 << count.min(9);
+    one_of(state.home[seat]) | one_of(state.sunk[seat]) << 10 | one_of(state.held[seat]) << 20
 }

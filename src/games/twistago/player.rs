@@ -2,12 +2,11 @@
 
 use super::board::Twistago;
 use super::classic::{CLASSIC, SHORTCUT};
-use super::network;
-use super::rules::nth_member;
-use super::squares::{MOST_SQUARES, Squares, bit, members};
+use super::squares::{bit, members};
 use super::state::{HOME, State};
 use super::tuned::TUNED;
 use super::turn::Turn;
+use super::{crowd, network};
 use crate::game::{
     Algorithm, Cpu, Evaluation, Features, Hints, Inputs, Layout, Level, MOST_SEATS, Move, Parameters, Plan, Rules,
     Seat, Sink,
@@ -35,7 +34,11 @@ impl Features for Twistago {
 
     #[inline(always)]
     fn layout(&self) -> Option<&'static Layout> {
-        Some(&network::LAYOUT)
+        Some(match self.seats() {
+            2 => &network::LAYOUT,
+            3 => &crowd::THREE,
+            _ => &crowd::FOUR,
+        })
     }
 
     #[inline(always)]
@@ -52,12 +55,16 @@ impl Features for Twistago {
     }
 
     fn suits_layout(&self) -> bool {
-        self.is_standard_duel()
+        self.is_standard()
     }
 
     #[inline(always)]
     fn inputs<C: Cpu>(&self, _cpu: C, state: &State) -> Inputs {
-        self.network_inputs(state)
+        match self.seats() {
+            2 => self.duel_inputs(state),
+            3 => self.crowd_inputs::<3>(state),
+            _ => self.crowd_inputs::<4>(state),
+        }
     }
 }
 
@@ -89,7 +96,7 @@ impl Hints for Twistago {
     }
 
     fn parameters(&self) -> Parameters {
-        if !self.is_standard_duel() {
+        if !self.is_standard() || self.seats() > 2 {
             return WIDE_SEARCH;
         }
         Parameters {
@@ -111,10 +118,23 @@ impl Hints for Twistago {
         move |action| (RANK_PER_SPIN * self.worth(state, Turn::unpack(action))).clamp(-4000, 4000)
     }
 
+    #[inline(always)]
+    fn weigh_traits<C: Cpu>(
+        &self,
+        _cpu: C,
+        state: &State,
+        weight: impl Fn(usize) -> i32,
+    ) -> Option<impl Fn(Move) -> (i32, bool)> {
+        Some(
+            #[inline(always)]
+            move |action| (self.weigh_turn(state, Turn::unpack(action), &weight), false),
+        )
+    }
+
     /// The spins alone, since a beam's place in the list means another piece in every position.
     #[inline(always)]
     fn history_slot(&self, _state: &State, action: Move) -> usize {
-        Turn { beam: 0, rescue: 0, ..Turn::unpack(action) }.pack().into()
+        Turn::unpack(action).spins().into()
     }
 
     /// A rescue to a square from which an opponent can sink the piece with one spin.
@@ -127,69 +147,16 @@ impl Hints for Twistago {
             })
     }
 
+    #[inline(always)]
+    fn staleness(&self, state: &State) -> i32 {
+        256 * i32::from(state.quiet) / i32::from(self.quiet_limit())
+    }
+
     /// A turn brings the quickest crew about three spins nearer home.
     fn moves_to_go(&self, state: &State) -> u32 {
         let spins = |seat: Seat| -> u32 {
             members(state.pieces[seat]).map(|square| self.spins_home(seat, square) as u32).sum()
         };
         10 + (0..self.seats()).map(spins).min().unwrap_or(0) / 3
-    }
-}
-
-/// What the parts of a turn are worth, in spins saved.
-const LANDING: i32 = 3;
-const CORE: i32 = 7;
-const BEAM: i32 = 12;
-const RESCUE: i32 = 6;
-const UNPAID_SINKING: i32 = -12;
-
-impl Twistago {
-    #[inline(always)]
-    fn spins_home(&self, seat: Seat, square: u8) -> i32 {
-        self.crews[seat].distances.direct[usize::from(square) % MOST_SQUARES].into()
-    }
-
-    /// About how many spins a turn saves the mover. Only its own pieces and the cores are followed.
-    #[inline(always)]
-    fn worth(&self, state: &State, turn: Turn) -> i32 {
-        let mover = state.mover();
-        let crew = &self.crews[mover];
-        let (mut pieces, mut cores, mut commander) = (state.pieces[mover], state.cores, state.commander[mover]);
-        let mut worth = 0;
-        for spin in 0..usize::from(turn.first != 0) + usize::from(turn.second != 0) {
-            let index = if spin == 0 { usize::from(turn.first - 1) } else { self.second_circle(commander, turn) };
-            let circle = &self.circles[index];
-            worth += i32::from(crew.routes.gains[index][circle.pattern(pieces)]);
-            let sinking = pieces & circle.brink;
-            (pieces, cores, commander) = (circle.turn(pieces), circle.turn(cores), circle.carry(commander));
-            if circle.has_exit {
-                worth += CORE * i32::from(cores & self.hole != 0) + self.worth_of_sinking(state, sinking);
-                worth += LANDING * i32::from(pieces & bit(crew.mothership) != 0);
-                (pieces, cores) = (pieces & !self.hole & !bit(crew.mothership), cores & !self.hole);
-            }
-        }
-        if turn.beam != 0 {
-            let ordinary = if commander < HOME { pieces & !bit(commander) } else { pieces };
-            worth += BEAM + self.spins_home(mover, nth_member(ordinary, turn.beam));
-        }
-        if turn.rescue != 0 {
-            let square = self.rescue_squares[usize::from(turn.rescue - 1)];
-            worth += RESCUE + i32::from(crew.distances.nearest_rescue) - self.spins_home(mover, square);
-        }
-        worth
-    }
-
-    /// The shortcut is worth what it saves, less half a core, to a mover who can pay for the rescue.
-    #[inline(always)]
-    fn worth_of_sinking(&self, state: &State, pieces: Squares) -> i32 {
-        let mover = state.mover();
-        match pieces {
-            0 => 0,
-            _ if state.held[mover] <= state.sunk[mover] => UNPAID_SINKING,
-            _ => {
-                let from_hole = i32::from(self.crews[mover].distances.nearest_rescue);
-                self.spins_home(mover, pieces.trailing_zeros() as u8) - from_hole - CORE / 2
-            }
-        }
     }
 }

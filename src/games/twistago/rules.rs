@@ -27,8 +27,15 @@ impl Rules for Twistago {
 
     const NAME: &str = "twistago";
     const SETTINGS: &[&str] = &["players", "board"];
-    const PLAYER: Option<&[u8]> = Some(include_bytes!("twistago.nnue"));
     const MOST_MOVES: Option<usize> = None;
+
+    fn player(&self) -> Option<&'static [u8]> {
+        Some(match self.seats() {
+            2 => include_bytes!("players/two.player"),
+            3 => include_bytes!("players/three.player"),
+            _ => include_bytes!("players/four.player"),
+        })
+    }
 
     fn open(spec: &Spec, read: ReadFile) -> Result<Self, InputError> {
         let (players, text) = (spec.number("players", 2..=4, 2)?, spec.file("board", read)?);

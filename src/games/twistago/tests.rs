@@ -8,7 +8,7 @@ use super::squares::Point;
 use super::state::State;
 use super::turn::Turn;
 use crate::eval::{Evaluator, Linear, centipawns};
-use crate::game::{Algorithm, Derived, Features, Level, NO_MOVE, Parameters, Portable, Random, Rules, Seat};
+use crate::game::{Algorithm, Derived, Features, Level, NO_MOVE, Outcome, Parameters, Portable, Random, Rules, Seat};
 use crate::search::maxn::{Shares, final_shares, guessed_shares};
 use crate::search::{Limits, Line, Settings, score};
 use crate::{Position, suite};
@@ -41,6 +41,7 @@ fn samples(game: &Twistago) -> Vec<State> {
 
 fn searched(game: &Twistago, root: State, algorithm: Algorithm, depth: u32) -> Vec<Line> {
     let settings = &Settings {
+        ranking: None,
         level: Level::Max,
         algorithm,
         automatic: false,
@@ -187,4 +188,28 @@ fn with_two_seats_one_gains_what_the_other_loses() {
     for state in lively_game(&game, 3) {
         assert_eq!(evaluator.evaluate(Portable, &game, &state, 0), -evaluator.evaluate(Portable, &game, &state, 1));
     }
+}
+
+#[test]
+fn a_network_sees_the_start_alike_from_each_of_four_seats() {
+    let game = standard(4);
+    let seen = [0, 1, 2, 3].map(|seat| game.inputs(Portable, &State { seat, ..game.start() }).words);
+    assert!(
+        seen.iter().all(|words| *words == seen[0]) && seen[0].iter().map(|word| word.count_ones()).sum::<u32>() == 52
+    );
+}
+
+#[test]
+fn contempt_puts_off_the_end_of_the_fifty_rounds_and_shows_no_false_score() {
+    // Red is behind, and only `i9` brings a piece home before the game is drawn.
+    let position = suite::position("twistago", "8r1/10/10/10/10/10/10/2R7/2rG6/1g8 r rrrrggggg - - 99");
+    let choose = |contempt: i32| {
+        let settings = suite::settings(&position, &["MultiPV=20", &format!("Parameters=contempt={contempt}")]);
+        suite::search(&position, &settings, Limits::depth(1)).lines
+    };
+    let (content, eager) = (choose(0), choose(1000));
+    assert_eq!(position.after(content[0].moves[0]).outcome(), Some(Outcome::Draw));
+    assert_eq!(position.write_move(eager[0].moves[0]), "i9");
+    let home = content.iter().find(|line| line.moves[0] == eager[0].moves[0]).unwrap();
+    assert!(home.centipawns < 0 && (eager[0].centipawns - home.centipawns).abs() < 30, "{eager:?}");
 }

@@ -28,10 +28,15 @@ pub(super) struct Turn {
 }
 
 impl Turn {
+    /// The spins alone, as a number under 512.
+    #[inline(always)]
+    pub(super) fn spins(self) -> u16 {
+        u16::from(self.first) * SECOND_SPINS + u16::from(self.second)
+    }
+
     #[inline(always)]
     pub(super) fn pack(self) -> Move {
-        let spins = u16::from(self.first) * SECOND_SPINS + u16::from(self.second);
-        spins | u16::from(self.beam) << BEAM_SHIFT | u16::from(self.rescue) << RESCUE_SHIFT
+        self.spins() | u16::from(self.beam) << BEAM_SHIFT | u16::from(self.rescue) << RESCUE_SHIFT
     }
 
     #[inline(always)]

@@ -74,6 +74,13 @@ impl<C: Cpu> Axes<C> {
         self.fours() & self.shifted(false, 4)
     }
 
+    /// All points of the fives that begin at these.
+    #[inline(always)]
+    pub fn whole_fives(self) -> Self {
+        let pairs = self | self.shifted(true, 1);
+        pairs | pairs.shifted(true, 2) | self.shifted(true, 4)
+    }
+
     /// The lowest points of the fives that hold at least three of these, and at least four.
     #[inline(always)]
     pub fn crowded(self) -> (Self, Self) {

@@ -13,6 +13,7 @@ mod rules;
 mod scene;
 #[cfg(test)]
 mod tests;
+mod traits;
 mod tuned;
 
 pub use rules::Yinsh;

@@ -4,7 +4,7 @@ use super::axes::Axes;
 use super::geometry::{axis_of, between, each_point, only, size};
 use super::reach::{Prospects, across, each_ring, shared};
 use super::rules::{MARKERS, Phase, State, Yinsh, ends, join};
-use super::{classic, network, tuned};
+use super::{classic, network, traits, tuned};
 use crate::eval::Judge;
 use crate::game::{
     Algorithm, Cpu, Evaluation, Features, Hints, Inputs, Layout, Level, Move, Parameters, Plan, Portable, Random, Seat,
@@ -120,22 +120,19 @@ impl Hints for Yinsh {
         );
     }
 
-    /// No two ring moves share a slot: a line is too short to hold both a step and the same step less ten.
+    #[inline(always)]
+    fn weigh_traits<C: Cpu>(
+        &self,
+        cpu: C,
+        state: &State,
+        weight: impl Fn(usize) -> i32,
+    ) -> Option<impl Fn(Move) -> (i32, bool)> {
+        Some(traits::weigh(cpu, state, weight))
+    }
+
     #[inline(always)]
     fn history_slot(&self, _state: &State, action: Move) -> usize {
-        static CODES: [u8; 256] = {
-            let (mut codes, mut index) = ([0; 256], 0);
-            while index < 3 * 9 {
-                let (axis, length) = (index / 9, index % 9 + 1);
-                let difference = super::geometry::STEPS[axis] * length;
-                codes[difference] = (9 * axis + length) as u8;
-                codes[256 - difference] = (9 * axis + 10 - length) as u8;
-                index += 1;
-            }
-            codes
-        };
-        let (from, to) = ends(action);
-        32 * from + usize::from(CODES[to.wrapping_sub(from) % 256])
+        traits::slot(action)
     }
 
     #[inline(always)]

@@ -46,11 +46,17 @@ impl<C: Cpu> Ground<C> {
         self.free.without(self.markers.shifted(upward, 1)) | markers
     }
 
+    /// The points that these rings pass, and those at which their ways end, free or not.
     #[inline(always)]
-    pub fn landings(self, upward: bool, rings: Axes<C>) -> Axes<C> {
+    pub fn touched(self, upward: bool, rings: Axes<C>) -> Axes<C> {
         let passable = self.passable(upward, self.markers);
         let passed = (rings.shifted(upward, 1) & passable).filled(upward, passable);
-        (rings | passed).shifted(upward, 1) & self.free
+        (rings | passed).shifted(upward, 1)
+    }
+
+    #[inline(always)]
+    pub fn landings(self, upward: bool, rings: Axes<C>) -> Axes<C> {
+        self.touched(upward, rings) & self.free
     }
 
     /// What each of these sides can do in one direction. The ninth step of a slide is left out.

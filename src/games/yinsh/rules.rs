@@ -131,7 +131,7 @@ impl Rules for Yinsh {
 
     const NAME: &str = "yinsh";
     const SETTINGS: &[&str] = &["rows"];
-    const PLAYER: Option<&[u8]> = Some(include_bytes!("yinsh.nnue"));
+    const PLAYER: Option<&[u8]> = Some(include_bytes!("yinsh.player"));
     const MOST_MOVES: Option<usize> = None;
 
     fn open(spec: &Spec, _: ReadFile) -> Result<Self, InputError> {
@@ -250,6 +250,18 @@ impl Shortcuts for Yinsh {
                 }
             }
         }
+    }
+
+    #[inline(always)]
+    fn is_legal<C: Cpu>(&self, cpu: C, state: &State, action: Move) -> bool {
+        let (from, to) = ends(action);
+        if state.phase != Phase::Move || action == PASS {
+            let mut found = false;
+            self.moves(state, |legal| found |= legal == action);
+            return found;
+        }
+        let (ground, ring) = (Ground::new(cpu, state), Axes::spread(cpu, only(from) & state.rings[state.side()]));
+        action == join(from, to) && (ground.landings(false, ring) | ground.landings(true, ring)).union() & only(to) != 0
     }
 
     #[inline(always)]

@@ -1,8 +1,10 @@
 //! Iterative deepening, aspiration windows, and the decision to search no deeper.
 
+use super::pace::Pace;
 use super::root::RootMove;
+use super::vote::Verdict;
 use super::worker::{Window, Worker};
-use crate::game::{Cpu, Move, Rules};
+use crate::game::{Cpu, Rules};
 use crate::search::maxn;
 use crate::search::presentation::AS_GOOD_AS_DECIDED;
 use crate::search::report::Line;
@@ -11,43 +13,17 @@ use crate::search::score::{self, INFINITE, MOST_DEPTH};
 /// Scores at lower depths jump too much for a narrow window.
 const ASPIRATION_DEPTH: u32 = 4;
 
-/// Judges from the depths so far what share of the average time for a move may pass before no new depth is begun.
-#[derive(Default)]
-struct Pace {
-    latest: Option<(Move, i32)>,
-    /// Recent changes of the best move, each counting half as much a depth later.
-    changes: f64,
-}
-
-impl Pace {
-    /// The next depth takes about as long as all before it.
-    const SETTLED_SHARE: f64 = 0.55;
-    /// A drop of this many `cp` buys half as much time again.
-    const WORRYING_DROP: f64 = 100.0;
-
-    fn share(&mut self, best: &RootMove) -> f64 {
-        let (action, score) = self.latest.replace((best.action, best.score)).unwrap_or((best.action, best.score));
-        self.changes = self.changes / 2.0 + f64::from(action != best.action);
-        let worry = (f64::from(score - best.score) / Self::WORRYING_DROP).clamp(0.0, 1.0);
-        Self::SETTLED_SHARE * (1.0 + self.changes / 2.0) * (1.0 + worry / 2.0)
-    }
-}
-
 impl<G: Rules, C: Cpu> Worker<'_, G, C> {
-    /// Searches ever deeper until a limit is reached. Thread 0 reports; the others only fill the table.
-    pub(super) fn deepen(&mut self, thread: usize) -> Vec<Line> {
+    /// Searches ever deeper until a limit is reached. Thread 0 reports, and decides when to end.
+    pub(super) fn deepen(&mut self, thread: usize) -> Verdict {
         let (task, leads) = (self.task, thread == 0);
         // Even with no time or nodes at all, the move is the best at one turn.
         self.meter.uninterruptible = leads;
         let candidates = self.root_moves();
         let (mut moves, wanted) = (candidates.clone(), task.wanted_lines().min(candidates.len()));
-        let mut lines: Vec<Line> = Vec::new();
+        let (mut lines, mut finished) = (Vec::<Line>::new(), 0);
         let mut pace = Pace::default();
-        // Helpers that skip different depths run ahead of the leader, and of each other.
-        let skips = |depth: u32| !leads && depth > 1 && (depth as usize + thread / 2).is_multiple_of(2 + thread % 2);
-        for depth in
-            (1..=task.control.limits.depth.unwrap_or(u32::MAX).clamp(1, MOST_DEPTH)).filter(|&depth| !skips(depth))
-        {
+        for depth in 1..=task.control.limits.depth.unwrap_or(u32::MAX).clamp(1, MOST_DEPTH) {
             if self.mode.plain {
                 // Of equal moves the first wins, and that must be up to the Seed alone.
                 moves.clone_from(&candidates);
@@ -59,26 +35,27 @@ impl<G: Rules, C: Cpu> Worker<'_, G, C> {
             }
             self.meter.uninterruptible = false;
             if self.meter.is_stopped() {
-                if leads
-                    && !self.mode.plain
-                    && let Some(line) = self.changed_mind(&moves, &lines[0])
+                if !self.mode.plain
+                    && let Some(line) = lines.first().and_then(|earlier| self.changed_mind(&moves, earlier))
                 {
                     lines.retain(|other| other.moves[0] != line.moves[0]);
                     lines.insert(0, line);
-                    self.report(depth - 1, &lines);
+                    if leads {
+                        self.report(finished, &lines);
+                    }
                 }
                 break;
             }
+            (lines, finished) = (self.best_lines(&moves, compared, depth), depth);
             if leads {
-                lines = self.best_lines(&moves, compared, depth);
                 self.report(depth, &lines);
-                let out_of_time = task.is_forced() || task.control.is_past_soft_limit(pace.share(&moves[0]));
+                let out_of_time = task.is_forced() || task.control.is_past_soft_limit(pace.share(&moves));
                 if out_of_time || task.has_its_mate(&lines[0]) || self.is_decided(&moves, wanted, depth) {
                     break;
                 }
             }
         }
-        lines
+        Verdict { lines, depth: finished }
     }
 
     fn root_moves(&mut self) -> Vec<RootMove> {

@@ -1,7 +1,7 @@
 //! One thread's latest slow evaluations. Ordering, reductions, pruning and the next depth all ask for the same ones.
 
 /// Few enough to stay in the processor's own cache.
-const SLOTS: usize = 1 << 15;
+const SLOTS: usize = 1 << 14;
 const SCORE_BITS: u64 = 0xFFFF;
 
 /// Each slot holds a score under the upper 48 bits of its key.

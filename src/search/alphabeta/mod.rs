@@ -3,6 +3,7 @@
 //! There are two sides: the root seat, and everyone else. A score belongs to the side to act, and is negated only
 //! when the side changes. With more than two seats that is paranoid search. `node` has the steps for one position.
 
+mod correction;
 mod deepening;
 mod evaluations;
 mod filter;
@@ -10,11 +11,13 @@ mod history;
 mod mode;
 mod node;
 mod ordering;
+mod pace;
 mod picker;
 mod pruning;
 mod quiescence;
 mod root;
 mod selection;
+mod vote;
 mod worker;
 
 use super::memory::Memory;
@@ -42,9 +45,12 @@ pub(super) fn search<'a, G: Rules>(
         let filter = new_filter.map(|new| new() as _);
         dispatch!(|cpu| Worker::new(cpu, task, mode, table, scratch, filter).deepen(thread))
     };
-    task.control.with_helpers(
-        (1..).zip(helpers),
-        |(thread, scratch)| drop(work(thread, scratch)),
-        || work(0, &mut first[0]),
-    )
+    let help = |(thread, scratch)| work(thread, scratch);
+    let (leader, helpers) = task.control.with_helpers((1..).zip(helpers), help, || work(0, &mut first[0]));
+    // A depth that was asked for is the leader's to reach, and several lines must come from one search.
+    let is_put_to_vote = task.control.limits.depth.is_none() && task.wanted_lines() == 1 && leader.lines.len() == 1;
+    let Some(winner) = vote::overruling(&leader, &helpers).filter(|_| is_put_to_vote) else { return leader.lines };
+    let depth = winner.depth.max(leader.depth);
+    task.report(depth, depth.max(winner.lines[0].moves.len() as u32), table.fullness(), &winner.lines);
+    winner.lines.clone()
 }

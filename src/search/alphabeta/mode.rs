@@ -1,5 +1,6 @@
 //! What the settings mean for the main search.
 
+use super::history::Weights;
 use crate::game::{Features, Level, Parameters, Rules, mix};
 use crate::search::task::Task;
 
@@ -14,6 +15,7 @@ pub(super) struct Mode {
     pub evaluated_depth: i32,
     /// Keeps apart the table entries of searches whose scores mean different things.
     pub salt: u64,
+    pub weights: Weights,
 }
 
 impl Mode {
@@ -26,13 +28,32 @@ impl Mode {
         // A slow evaluation is read back from the table, so every entry must hold it.
         let is_kept = task.game.features().is_slow() && parameters.reverse_futility_depth > 0;
         let pruned_depth = parameters.reverse_futility_depth.max(parameters.futility_depth);
-        let evaluated_depth = if is_kept || parameters.null_move_reduction > 0 { i32::MAX } else { pruned_depth };
+        let always = [
+            parameters.null_move_reduction,
+            parameters.gain_weight,
+            parameters.improving_margin,
+            parameters.correction,
+        ];
+        let evaluated_depth = if is_kept || always.iter().any(|&value| value > 0) { i32::MAX } else { pruned_depth };
 
-        let same_for_all_seats = game.seats() == 2 && settings.evaluator.is_antisymmetric();
+        let same_for_all_seats = game.seats() == 2 && settings.evaluator.is_antisymmetric() && parameters.contempt == 0;
         let root_seat = if same_for_all_seats { 0 } else { game.seat(&task.root) };
-        let choices = [root_seat, settings.evaluator.number(), usize::from(plain), usize::from(filtered)];
+        let choices = [
+            root_seat,
+            settings.evaluator.number(),
+            usize::from(plain),
+            usize::from(filtered),
+            usize::from(settings.ranking.is_some()),
+        ];
         let values = parameters.values().map(|value| value as usize);
         let salt = choices.into_iter().chain(values).fold(0, |salt, value| mix(salt ^ value as u64).wrapping_add(1));
-        Self { parameters, plain, selective: filtered || parameters.width > 0, evaluated_depth, salt }
+        Self {
+            parameters,
+            plain,
+            selective: filtered || parameters.width > 0,
+            evaluated_depth,
+            salt,
+            weights: Weights::of(&parameters),
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The search of one position before the horizon, step by step.
 
-use super::worker::{Node, Window, Worker};
+use super::picker::TABLE_RANK;
+use super::worker::{Node, UNKNOWN, Window, Worker};
 use crate::game::{Cpu, Derived, Features, Hints, Move, NO_MOVE, Parameters, Rules};
 use crate::search::score::{self, INFINITE, WIN};
 use crate::search::transposition::{Bound, Entry};
@@ -16,7 +17,7 @@ impl<G: Rules, C: Cpu> Worker<'_, G, C> {
 
     #[inline(always)]
     fn search_node(&mut self, state: &G::State, depth: i32, ply: usize, window: Window) -> i32 {
-        // The expected line is searched in full, so steps 4 to 6 cut off only the positions beside it.
+        // Steps 4 to 6 cut off only the positions beside the expected line.
         let may_cut = !window.is_principal();
 
         // 1. Mate-distance pruning: no line from here beats a win that was found nearer the root.
@@ -33,7 +34,7 @@ impl<G: Rules, C: Cpu> Worker<'_, G, C> {
 
         // 3. Evaluate. That often spares the wait for the table, and otherwise hides it.
         if settled && depth <= self.mode.evaluated_depth {
-            node.evaluation = self.evaluate_and_keep(state, key);
+            node.evaluation = self.evaluate_and_keep(state, ply, key);
         }
 
         // 4. Reverse futility pruning: near the horizon, a position far above beta will stay there.
@@ -68,13 +69,14 @@ impl<G: Rules, C: Cpu> Worker<'_, G, C> {
         let guesses = self.guesses;
         let (score, action) = self.search_moves(&node, table_move);
 
-        // 12. Store the result. That of an interrupted search means nothing.
+        // 12. Store the result, and correct later evaluations by it. That of an interrupted search means nothing.
         if depth > 0 && !self.meter.is_stopped() {
             let bound = match score {
                 _ if score >= window.beta => Bound::AtLeast,
                 _ if score <= window.alpha => Bound::AtMost,
                 _ => Bound::Exact,
             };
+            self.learn_correction(&node, score, bound);
             let (stored, evaluation) = (score::advanced(score, ply as i32) as i16, node.evaluation as i16);
             let complete = self.guesses == guesses;
             self.table
@@ -86,25 +88,27 @@ impl<G: Rules, C: Cpu> Worker<'_, G, C> {
     /// The best score, and its move if that raised alpha.
     #[inline(always)]
     fn search_moves(&mut self, node: &Node<G::State>, table_move: Move) -> (i32, Move) {
-        let Node { state, ply, mut window, .. } = *node;
-        let (mut best_score, mut best_move) = (-INFINITE, NO_MOVE);
+        let Node { ply, mut window, .. } = *node;
+        let (mut best_score, mut best_move, mut best_rank) = (-INFINITE, NO_MOVE, -TABLE_RANK);
         let guesses = self.guesses;
-        let mut picker = self.list_moves(node, table_move);
+        let mut picker = self.picker(node, table_move);
         while let Some((action, rank)) = self.pick(node, &mut picker) {
             // 8. Late-move and futility pruning: near the horizon, the last quiet moves will not raise alpha.
             let quiet = node.settled && rank < Parameters::URGENT;
-            if quiet && self.skips_quiet_moves(node, picker.place, best_score, window.alpha) {
+            best_rank = if quiet { best_rank.max(rank) } else { best_rank };
+            let gap = (best_rank - rank).max(0);
+            if quiet && self.skips_quiet_moves(node, picker.place, gap, best_score, window.alpha) {
                 self.guesses += 1;
                 break;
             }
             if !self.meter.tick() {
                 break;
             }
-            let next = self.make(state, action);
-            self.played[ply + 1] = action;
+            let next = self.make(node.state, ply, action);
             let guesses_before_move = self.guesses;
             // 9 and 10. Search the move.
             let score = self.search_move(node, &next, picker.place, quiet, window);
+            self.learn_gain(node, &next);
             if self.meter.is_stopped() {
                 break;
             }
@@ -163,27 +167,43 @@ impl<G: Rules, C: Cpu> Worker<'_, G, C> {
         }
     }
 
+    /// Notes the evaluation's error, unless the score is only a bound that the evaluation keeps.
+    #[inline(always)]
+    fn learn_correction(&mut self, node: &Node<G::State>, score: i32, bound: Bound) {
+        let error = score - node.evaluation;
+        let tells = bound != if error > 0 { Bound::AtMost } else { Bound::AtLeast };
+        if self.mode.parameters.correction > 0 && node.settled && tells && !score::is_decisive(score) {
+            let moves = self.latest_moves(node.ply);
+            self.corrections.learn(self.game.seat(node.state), moves, node.depth, error);
+        }
+    }
+
     /// Puts the position on the path, and returns its key in the table.
     #[inline(always)]
     fn enter(&mut self, state: &G::State, depth: i32, ply: usize) -> u64 {
-        let mut key = self.game.key(state);
+        let mut key = self.steps[ply].key;
         self.path.enter(ply, key);
         key ^= self.game.hints().table_salt(state) ^ self.mode.salt;
         if let Some(filter) = self.filter.as_mut().filter(|_| depth > 0) {
-            key ^= filter.enter(ply, self.played[ply]);
+            key ^= filter.enter(ply, self.steps[ply].played);
         }
-        self.table.prefetch(key);
+        // With the evaluation at hand there is nothing to hide the wait behind, and most such positions need no entry.
+        if self.steps[ply].evaluation == UNKNOWN || self.game.features().is_slow() {
+            self.table.prefetch(key);
+        }
         key
     }
 
     /// A slow evaluation is kept in the table, since the next depth will meet the position again.
     #[inline(always)]
-    fn evaluate_and_keep(&mut self, state: &G::State, key: u64) -> i32 {
+    fn evaluate_and_keep(&mut self, state: &G::State, ply: usize, key: u64) -> i32 {
         let keeps = self.game.features().is_slow() && self.mode.evaluated_depth == i32::MAX;
+        let keeps = keeps && self.steps[ply].evaluation == UNKNOWN;
         if keeps && let Some(entry) = self.table.probe(key) {
+            self.steps[ply].evaluation = entry.evaluation.into();
             return entry.evaluation.into();
         }
-        let evaluation = self.evaluate(state);
+        let evaluation = self.evaluate(state, ply);
         if keeps {
             self.table.store(key, Entry::of_evaluation(evaluation as i16));
         }

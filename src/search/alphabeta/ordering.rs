@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::history::{self, Situation};
 use super::picker::{Ordering, Picker, ROW, Ranked, TABLE_RANK, highest_below, move_of, ranked};
-use super::worker::{Node, Worker};
+use super::worker::{Node, Step, UNKNOWN, Worker};
+use crate::eval::Ranking;
 use crate::game::{Cpu, Derived, Hints, Move, NO_MOVE, Parameters, Rules, Shortcuts};
 use crate::search::score;
 
@@ -12,31 +13,39 @@ use crate::search::score;
 const QUIET_RANK: i32 = Parameters::URGENT - 3;
 
 impl<G: Rules, C: Cpu> Worker<'_, G, C> {
+    /// Only a selective search lists the moves before the table's has been tried.
     #[inline(always)]
-    pub(super) fn list_moves(&mut self, node: &Node<G::State>, table_move: Move) -> Picker {
+    pub(super) fn picker(&mut self, node: &Node<G::State>, table_move: Move) -> Picker {
+        let mut picker = Picker::new(self.ordering.stack.len(), self.ordering.stack.len());
+        // Keys collide, so the table's move may be any number.
+        let is_legal = if self.mode.selective {
+            self.cpu.run(
+                #[inline(always)]
+                || {
+                    self.list_moves(node, &mut picker);
+                    self.select_moves(node, &mut picker);
+                    picker.indexes().any(|index| self.ordering.listed(index) == table_move)
+                },
+            )
+        } else {
+            table_move != NO_MOVE && self.game.shortcuts().is_legal(self.cpu, node.state, table_move)
+        };
+        picker.table_move = if is_legal { table_move } else { NO_MOVE };
+        picker
+    }
+
+    #[inline(always)]
+    fn list_moves(&mut self, node: &Node<G::State>, picker: &mut Picker) {
         // As a local, its length stays in a register.
         let mut stack = std::mem::take(&mut self.ordering.stack);
-        let (first, mut listed) = (stack.len(), false);
         self.game.shortcuts().moves_on(
             self.cpu,
             node.state,
             #[inline(always)]
-            |action| {
-                listed |= action == table_move;
-                stack.push(action.into());
-            },
+            |action| stack.push(action.into()),
         );
-        let mut picker = Picker::new(first, stack.len());
+        picker.end = stack.len();
         self.ordering.stack = stack;
-        if self.mode.selective {
-            self.select_moves(node, &mut picker);
-            listed = picker.indexes().any(|index| self.ordering.listed(index) == table_move);
-        }
-        // Keys collide, so the table's move is trusted only if it is in the list.
-        if listed {
-            picker.table_move = table_move;
-        }
-        picker
     }
 
     #[inline(always)]
@@ -56,18 +65,23 @@ impl<G: Rules, C: Cpu> Worker<'_, G, C> {
     #[inline(always)]
     pub(super) fn pick(&mut self, node: &Node<G::State>, picker: &mut Picker) -> Option<(Move, i32)> {
         picker.place += 1;
-        if picker.place > picker.indexes().len() {
-            return None;
-        }
         if picker.place == 1 && picker.table_move != NO_MOVE {
             return Some((picker.table_move, TABLE_RANK));
         }
-        let rows = picker.first..picker.first + picker.indexes().len().next_multiple_of(ROW);
         if picker.latest.is_none() {
+            if !self.mode.selective {
+                self.list_moves(node, picker);
+            }
+            if picker.place > picker.indexes().len() {
+                return None;
+            }
             self.ordering.stack.truncate(picker.end);
             self.ordering.stack.extend_from_slice(&[Ranked::MIN; ROW]);
             self.rank_moves(node, picker);
+        } else if picker.place > picker.indexes().len() {
+            return None;
         }
+        let rows = picker.first..picker.first + picker.indexes().len().next_multiple_of(ROW);
         let best = highest_below(&self.ordering.stack[rows], picker.latest.unwrap_or(ranked(0, TABLE_RANK)));
         picker.latest = Some(best);
         Some((move_of(best), best >> 16))
@@ -75,14 +89,15 @@ impl<G: Rules, C: Cpu> Worker<'_, G, C> {
 
     #[inline(always)]
     fn situation(&self, node: &Node<G::State>) -> Situation {
-        Situation::new(self.game.seat(node.state), self.played[node.ply], self.mode.parameters.continuation_weight)
+        Situation::new(self.game.seat(node.state), self.steps[node.ply].played, self.mode.weights)
     }
 
     #[inline(always)]
     fn rank_moves(&mut self, node: &Node<G::State>, picker: &Picker) {
         let (game, state) = (self.game, node.state);
-        let sorting_depth = self.mode.parameters.sorting_depth;
-        let (ranking, situation) = (game.hints().ranking(self.cpu, state), self.situation(node));
+        let Parameters { sorting_depth, killer_bonus, .. } = self.mode.parameters;
+        let (ranking, situation) =
+            (Ranking::of_moves(self.task.settings.ranking.as_deref(), self.cpu, game, state), self.situation(node));
         let Ordering { stack, history, killers } = &mut *self.ordering;
         let entries = &mut stack[picker.indexes()];
         for entry in entries.iter_mut() {
@@ -95,9 +110,12 @@ impl<G: Rules, C: Cpu> Worker<'_, G, C> {
             *entry = ranked(action, rank);
         }
         let ([killer, older_killer], table_move) = (killers[node.ply], picker.table_move);
+        let bonus = if killer_bonus == 0 { TABLE_RANK } else { killer_bonus };
         for entry in entries {
-            let raised = |action, rank| if move_of(*entry) == action { ranked(action, rank) } else { Ranked::MIN };
-            let killing = raised(killer, QUIET_RANK + 2).max(raised(older_killer, QUIET_RANK + 1));
+            let (action, rank) = (move_of(*entry), *entry >> 16);
+            let raised = |other, rank| if action == other { ranked(action, rank) } else { Ranked::MIN };
+            let killing = raised(killer, (rank + bonus).min(QUIET_RANK + 2))
+                .max(raised(older_killer, (rank + bonus / 2).min(QUIET_RANK + 1)));
             *entry = (*entry).max(killing).max(raised(table_move, TABLE_RANK));
         }
         if sorting_depth > 0 && node.depth >= sorting_depth {
@@ -126,12 +144,26 @@ impl<G: Rules, C: Cpu> Worker<'_, G, C> {
         if !self.meter.tick() {
             return 0;
         }
-        let next = self.make(node.state, action);
+        let next = self.make(node.state, node.ply, action);
         let sign = node.side * self.side(&next);
         match self.game.checked_outcome(&next) {
-            Some(outcome) => node.side * score::finished(self.game, &next, outcome, self.root_seat, node.ply + 1),
-            None if self.game.is_settled(&next) => sign * self.evaluate(&next),
+            Some(outcome) => node.side * self.finished(&next, outcome, node.ply + 1),
+            None if self.game.is_settled(&next) => sign * self.evaluate(&next, node.ply + 1),
             None => sign * score::WIN,
+        }
+    }
+
+    /// Notes how the move that was just searched has changed the evaluation, if both ends have one.
+    #[inline(always)]
+    pub(super) fn learn_gain(&mut self, node: &Node<G::State>, next: &G::State) {
+        let Step { played, evaluation, .. } = self.steps[node.ply + 1];
+        if self.mode.parameters.gain_weight > 0 && node.settled && evaluation != UNKNOWN {
+            let (situation, slot) = (self.situation(node), self.game.hints().history_slot(node.state, played));
+            self.ordering.history.learn_gain(
+                situation,
+                slot,
+                node.side * self.side(next) * evaluation - node.evaluation,
+            );
         }
     }
 

@@ -57,9 +57,10 @@ pub(super) struct Picker {
     pub end: usize,
     /// The place of the latest move in the order, from 1.
     pub place: usize,
+    /// Legal, or none.
     pub table_move: Move,
     /// Moves are handed out from the highest entry down, so all below this one are still to come. It is `None`
-    /// until they have ranks: a cut-off by the table's move saves working them out.
+    /// until they have ranks: a cut-off by the table's move saves listing them.
     pub latest: Option<Ranked>,
 }
 

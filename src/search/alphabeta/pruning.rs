@@ -5,7 +5,7 @@ use crate::game::{Cpu, Derived, Hints, NO_MOVE, Rules};
 use crate::search::score::{is_decisive, is_loss};
 
 /// The most hundredths of a turn that a good evaluation takes off a reduction.
-const MOST_RELIEF: i32 = 100;
+const MOST_RELIEF: i32 = 130;
 
 impl<G: Rules, C: Cpu> Worker<'_, G, C> {
     /// Whether the position is so good that its moves need no search.
@@ -13,9 +13,10 @@ impl<G: Rules, C: Cpu> Worker<'_, G, C> {
     pub(super) fn is_far_above_beta(&self, node: &Node<G::State>) -> bool {
         let (parameters, beta) = (&self.mode.parameters, node.window.beta);
         let is_near_horizon = node.settled && node.depth <= parameters.reverse_futility_depth;
-        is_near_horizon
-            && node.evaluation - parameters.reverse_futility_margin * node.depth >= beta
-            && !is_decisive(beta)
+        let is_improving = node.evaluation > self.steps[node.ply.saturating_sub(self.game.seats())].evaluation;
+        let margin =
+            parameters.reverse_futility_margin * node.depth - i32::from(is_improving) * parameters.improving_margin;
+        is_near_horizon && node.evaluation - margin >= beta && !is_decisive(beta)
     }
 
     /// A score of at least beta, if the position holds one even after its turn is given away.
@@ -30,7 +31,7 @@ impl<G: Rules, C: Cpu> Worker<'_, G, C> {
         if node.settled && self.game.hints().skip_turn(&mut skipped) {
             let depth = (depth - 1 - parameters.null_move_reduction - depth / 4).max(0);
             self.guesses += 1;
-            self.played[node.ply + 1] = NO_MOVE;
+            self.step_to(&skipped, node.ply + 1, NO_MOVE);
             let score = self.descend(node.side, &skipped, depth, node.ply + 1, Window::above(window.beta - 1));
             // A win that follows a move that does not exist is no win.
             return (score >= window.beta).then_some(if is_decisive(score) { window.beta } else { score });
@@ -41,12 +42,22 @@ impl<G: Rules, C: Cpu> Worker<'_, G, C> {
     /// Whether the quiet moves from `place` on are left out. While only losses are known, none is, so that a loss
     /// is always a proven one.
     #[inline(always)]
-    pub(super) fn skips_quiet_moves(&self, node: &Node<G::State>, place: usize, best_score: i32, alpha: i32) -> bool {
+    pub(super) fn skips_quiet_moves(
+        &self,
+        node: &Node<G::State>,
+        place: usize,
+        gap: i32,
+        best_score: i32,
+        alpha: i32,
+    ) -> bool {
         let (parameters, depth) = (&self.mode.parameters, node.depth);
         let late = depth <= parameters.late_move_depth && place as i32 > parameters.late_move_count + depth * depth;
-        let futile =
-            depth <= parameters.futility_depth && node.evaluation + parameters.futility_margin * depth <= alpha;
-        (late || futile) && !is_loss(best_score) && !is_decisive(alpha) && !node.window.is_principal()
+        let futile = depth <= parameters.futility_depth
+            && node.evaluation + parameters.futility_margin * depth - gap * parameters.gap_futility / 1024 <= alpha;
+        let unlikely = parameters.gap_limit > 0 && gap > parameters.gap_limit * (depth + 1) / 2;
+        let may_skip = !node.window.is_principal()
+            || (parameters.principal_moves > 0 && place as i32 > parameters.principal_moves * depth);
+        (late || futile || unlikely) && !is_loss(best_score) && !is_decisive(alpha) && may_skip
     }
 
     /// The turns taken off the first search of a quiet move or a follow-up, which leads to the settled `next`.
@@ -62,7 +73,7 @@ impl<G: Rules, C: Cpu> Worker<'_, G, C> {
         let scaled = (parameters.reduction * logarithm(node.depth as u32) * logarithm(place as u32)) >> 16;
         let mut hundredths = parameters.reduction_base + scaled;
         if parameters.shortfall_step > 0 && !is_decisive(alpha) && self.game.checked_outcome(next).is_none() {
-            let shortfall = alpha - node.side * self.side(next) * self.evaluate(next);
+            let shortfall = alpha - node.side * self.side(next) * self.evaluate(next, node.ply + 1);
             hundredths += (100 * shortfall / parameters.shortfall_step).max(-MOST_RELIEF);
         }
         (hundredths / 100 - i32::from(node.window.is_principal())).max(0)

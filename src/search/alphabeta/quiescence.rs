@@ -8,7 +8,7 @@ impl<G: Rules, C: Cpu> Worker<'_, G, C> {
     #[inline(always)]
     pub(super) fn horizon(&mut self, state: &G::State, depth: i32, ply: usize, window: Window) -> i32 {
         self.guesses += 1;
-        let standing = self.evaluate(state);
+        let standing = self.evaluate(state, ply);
         if standing >= window.beta || -depth >= self.mode.parameters.quiescence {
             return standing;
         }
@@ -25,15 +25,14 @@ impl<G: Rules, C: Cpu> Worker<'_, G, C> {
     #[inline(always)]
     fn search_forcing_moves(&mut self, state: &G::State, depth: i32, ply: usize, window: Window, standing: i32) -> i32 {
         let Some(picker) = self.list_forcing_moves(state) else { return standing };
-        self.path.enter(ply, self.game.key(state));
+        self.path.enter(ply, self.steps[ply].key);
         let (side, mut best_score) = (self.side(state), standing);
         for index in picker.indexes() {
             let action = self.ordering.listed(index);
             if !self.meter.tick() {
                 break;
             }
-            let next = self.make(state, action);
-            self.played[ply + 1] = action;
+            let next = self.make(state, ply, action);
             let window = Window { alpha: window.alpha.max(best_score), ..window };
             let score = self.descend(side, &next, depth - 1, ply + 1, window);
             best_score = best_score.max(score);

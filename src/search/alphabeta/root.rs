@@ -14,11 +14,13 @@ pub(super) struct RootMove {
     continuation: Vec<Move>,
     /// The score rests on finished games alone.
     pub complete: bool,
+    /// What it has cost in all depths.
+    pub nodes: u64,
 }
 
 impl RootMove {
     pub fn new(action: Move) -> Self {
-        Self { action, score: -INFINITE, continuation: Vec::new(), complete: false }
+        Self { action, score: -INFINITE, continuation: Vec::new(), complete: false, nodes: 0 }
     }
 }
 
@@ -40,10 +42,11 @@ impl<G: Rules, C: Cpu> Worker<'_, G, C> {
                     if !self.meter.tick() {
                         return;
                     }
-                    let next = self.make(node.state, moves[index].action);
-                    self.played[1] = moves[index].action;
+                    let next = self.make(node.state, 0, moves[index].action);
+                    let nodes = self.meter.counted();
                     let (place, guesses) = (if among_wanted { 1 } else { index + 1 }, self.guesses);
                     let score = self.search_move(&node, &next, place, node.settled, Window { alpha, ..window });
+                    moves[index].nodes += self.meter.counted() - nodes;
                     if self.meter.is_stopped() {
                         return;
                     }
@@ -76,14 +79,28 @@ impl<G: Rules, C: Cpu> Worker<'_, G, C> {
         Some(line)
     }
 
+    /// Contempt steers the search, and is no part of what a line is worth.
+    fn without_contempt(&self, score: i32, line: &[Move]) -> i32 {
+        match self.mode.parameters.contempt {
+            contempt if contempt == 0 || score::is_decisive(score) => score,
+            contempt if score == -contempt => 0,
+            _ => {
+                score
+                    + self.distaste(&line.iter().fold(self.task.root, |state, &action| self.game.after(&state, action)))
+            }
+        }
+    }
+
     /// The best lines of a pass of this depth, as they are reported.
     pub(super) fn best_lines(&self, moves: &[RootMove], wanted: usize, depth: u32) -> Vec<Line> {
         // A lone line stands for the position, so the other moves' bounds must be proven too.
         let all_complete = moves.iter().all(|root_move| root_move.complete);
         let line = |root_move: &RootMove| {
-            let played = std::iter::once(root_move.action).chain(root_move.continuation.iter().copied()).collect();
+            let played: Vec<_> =
+                std::iter::once(root_move.action).chain(root_move.continuation.iter().copied()).collect();
             let complete = root_move.complete && (all_complete || (wanted > 1 && self.task.wanted_lines() > 1));
-            let mut line = score::line(self.game, played, root_move.score, complete);
+            let score = self.without_contempt(root_move.score, &played);
+            let mut line = score::line(self.game, played, score, complete);
             line.value.take_if(|_| self.mode.selective);
             // A quicker end may lie past the horizon, and a solution must not guess.
             if let Some(Value::Win(distance) | Value::Loss(distance)) = &mut line.value {

@@ -1,5 +1,6 @@
 //! One thread's descents: choose a way down the tree, judge its end, and carry the result back up.
 
+use super::priors;
 use super::proof::{Proof, Reward};
 use super::tree::{Node, Tree};
 use crate::eval::{Judge, expected_result};
@@ -11,6 +12,8 @@ use crate::search::task::Task;
 /// How much UCT favours moves with few visits. Random playouts are noisy, and need more than evaluations do.
 const PLAYOUT_EXPLORATION: f32 = 0.6;
 const EVALUATION_EXPLORATION: f32 = 0.2;
+/// With priors, an untried move is taken to be this much worse than the mean of those that were tried.
+const FIRST_PLAY_DOUBT: f32 = 0.03;
 /// A leaf gets children after this many visits. A playout says so little that one is not worth the memory.
 const PLAYOUT_PATIENCE: u32 = 3;
 const EVALUATION_PATIENCE: u32 = 1;
@@ -32,6 +35,7 @@ pub(super) struct Walker<'a, G: Rules> {
     path: Path,
     trail: Vec<Choice>,
     moves: Vec<Move>,
+    priors: Vec<f32>,
     pub deepest_ply: usize,
     /// A leaf was due for children, and there was no room.
     pub found_full: bool,
@@ -50,6 +54,7 @@ impl<'a, G: Rules> Walker<'a, G> {
             path,
             trail: Vec::new(),
             moves: Vec::new(),
+            priors: Vec::new(),
             deepest_ply: 0,
             found_full: false,
         }
@@ -109,16 +114,27 @@ impl<'a, G: Rules> Walker<'a, G> {
         }
     }
 
-    /// UCT: the first move not yet tried, or else the best by mean worth plus a bonus for few visits.
+    /// The best move by its mean worth plus a bonus for few visits. Without priors (UCT) every move is tried first,
+    /// and so it is at the root. With them (PUCT) the bonus goes by the prior.
     #[inline(always)]
     fn select(&self, tree: &Tree, choices: impl Iterator<Item = usize>, visits: u32, seat: Seat) -> Choice {
-        let exploration = if self.task.settings.playouts { PLAYOUT_EXPLORATION } else { EVALUATION_EXPLORATION };
-        let curiosity = exploration * logarithm(visits).sqrt();
-        let (mut open, mut proven) = ((f32::MIN, None), (f32::MIN, 0));
+        let (settings, has_priors) = (self.task.settings, priors::are_used(self.task));
+        let exploration = match settings.parameters.exploration {
+            _ if settings.playouts => PLAYOUT_EXPLORATION,
+            0 => EVALUATION_EXPLORATION,
+            hundredths => hundredths as f32 / 100.0,
+        };
+        let curiosity = exploration * if has_priors { visits as f32 } else { logarithm(visits) }.sqrt();
+        let (mut open, mut proven, mut untried) = ((f32::MIN, None), (f32::MIN, 0), (f32::MIN, None));
+        let (mut all_worth, mut all_visits) = (0.0, 0.0);
         for index in choices {
             let node = tree.node(index);
             if node.visits() == 0 {
-                return Choice { index, seat, passed_over: None };
+                if !has_priors || self.trail.is_empty() {
+                    return Choice { index, seat, passed_over: None };
+                }
+                untried = if node.prior() > untried.0 { (node.prior(), Some(index)) } else { untried };
+                continue;
             }
             if let Some(proof) = node.proof() {
                 let reward = Reward::of(self.task.game, proof);
@@ -126,9 +142,16 @@ impl<'a, G: Rules> Walker<'a, G> {
                 proven = if worth > proven.0 { (worth, index) } else { proven };
             } else {
                 let inverse = 1.0 / node.visits() as f32;
-                let priority = node.worth() * inverse + curiosity * inverse.sqrt();
+                let bonus = if has_priors { node.prior() / (node.visits() + 1) as f32 } else { inverse.sqrt() };
+                let priority = node.worth() * inverse + curiosity * bonus;
+                (all_worth, all_visits) = (all_worth + node.worth(), all_visits + node.visits() as f32);
                 open = if priority > open.0 { (priority, Some(index)) } else { open };
             }
+        }
+        if let (prior, Some(index)) = untried
+            && (open.1.is_none() || all_worth / all_visits - FIRST_PLAY_DOUBT + curiosity * prior > open.0)
+        {
+            return Choice { index, seat, passed_over: None };
         }
         let passed_over = if proven.0 > open.0 { tree.node(proven.1).proof() } else { None };
         Choice { index: open.1.unwrap_or(proven.1), seat, passed_over }
@@ -141,7 +164,8 @@ impl<'a, G: Rules> Walker<'a, G> {
         game.shortcuts().moves_on(cpu, state, |action| moves.push(action));
         // Untried moves are taken in order, so the order must favour none.
         self.random.shuffle(moves);
-        let expanded = tree.expand(node, moves);
+        priors::list(cpu, self.task, state, moves, &mut self.priors);
+        let expanded = tree.expand(node, moves, &self.priors);
         self.found_full |= !expanded;
         expanded
     }
@@ -163,12 +187,15 @@ impl<'a, G: Rules> Walker<'a, G> {
             }
         }
         let mut expected = [0.0; MOST_SEATS];
-        let evaluated = if game.seats() == 2 && settings.evaluator.is_antisymmetric() { 1 } else { game.seats() };
-        for (seat, result) in expected.iter_mut().enumerate().take(evaluated) {
-            *result = expected_result(self.judge.evaluate(cpu, game, &state, seat).into()) as f32;
-        }
-        if evaluated == 1 {
+        if game.seats() == 2 && settings.evaluator.is_antisymmetric() {
+            expected[0] = expected_result(self.judge.evaluate(cpu, game, &state, 0).into()) as f32;
             expected[1] = 1.0 - expected[0];
+        } else {
+            for (result, score) in
+                expected.iter_mut().zip(self.judge.evaluate_all(cpu, game, &state)).take(game.seats())
+            {
+                *result = expected_result(score.into()) as f32;
+            }
         }
         Reward::estimated(game, expected)
     }

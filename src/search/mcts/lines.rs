@@ -66,10 +66,14 @@ pub(super) fn best_lines<G: Rules>(task: &Task<G>, tree: &Tree, choices: &[usize
     moves[..count].iter().map(line).collect()
 }
 
-/// Whether random playouts are the best judge that the game has.
+/// Whether its leaves have the best judge that the game has: a network, or else random playouts.
 fn knows_best<G: Rules>(task: &Task<G>) -> bool {
     let strongest = task.game.hints().plan(Level::Max);
-    task.settings.playouts && strongest.algorithm == Algorithm::Mcts && strongest.evaluation.is_none()
+    if task.settings.playouts {
+        strongest.algorithm == Algorithm::Mcts && strongest.evaluation.is_none()
+    } else {
+        task.settings.evaluator.place().is_none()
+    }
 }
 
 /// Each seat's mean result after a move, per thousand. A node holds its own mover's alone, so the others' are those

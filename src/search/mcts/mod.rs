@@ -5,6 +5,7 @@
 
 mod descent;
 mod lines;
+mod priors;
 mod proof;
 mod tree;
 
@@ -13,7 +14,7 @@ use std::time::Duration;
 use super::memory::Memory;
 use super::report::Line;
 use super::task::Task;
-use crate::game::{Derived, Rules, dispatch};
+use crate::game::{Derived, Portable, Rules, dispatch};
 use descent::Walker;
 use proof::Proof;
 use tree::Tree;
@@ -36,6 +37,7 @@ struct Kept<State> {
     ply: usize,
     /// What judged the leaves: an evaluation, or playouts.
     judge: Option<usize>,
+    has_priors: bool,
     root: usize,
     used: usize,
 }
@@ -43,7 +45,8 @@ struct Kept<State> {
 pub(super) fn search<G: Rules>(task: &Task<G>, memory: &mut Memory) -> Vec<Line> {
     let (words, kept) = memory.tree_with::<Option<Kept<G::State>>>();
     let judge = (!task.settings.playouts).then_some(task.settings.evaluator.number());
-    let earlier = kept.take().filter(|kept| kept.judge == judge);
+    let has_priors = priors::are_used(task);
+    let earlier = kept.take().filter(|kept| kept.judge == judge && kept.has_priors == has_priors);
     let mut tree = Tree::new(words, 0, earlier.as_ref().map_or(0, |kept| kept.used));
     match earlier.and_then(|kept| find_root(task, &tree, &kept)) {
         Some(root) if tree.node(root).visits() < MOST_VISITS / 2 => tree.root = root,
@@ -51,7 +54,7 @@ pub(super) fn search<G: Rules>(task: &Task<G>, memory: &mut Memory) -> Vec<Line>
     }
     let lines = Search { task, walker: Walker::new(task, 2), depth: 0, reported: Duration::ZERO }.run(&mut tree);
     let (key, ply) = (task.game.key(&task.root), task.earlier.len());
-    *kept = Some(Kept { state: task.root, key, ply, judge, root: tree.root, used: tree.used() });
+    *kept = Some(Kept { state: task.root, key, ply, judge, has_priors, root: tree.root, used: tree.used() });
     lines
 }
 
@@ -93,7 +96,7 @@ impl<G: Rules> Search<'_, G> {
                 dispatch!(|cpu| walker.walk(cpu, tree, &choices, u64::MAX));
             };
             let helpers = if task.is_forced() { 1 } else { task.settings.threads as u64 };
-            let finished = control.with_helpers(1..helpers, help, || self.lead(tree, &choices));
+            let (finished, _) = control.with_helpers(1..helpers, help, || self.lead(tree, &choices));
             let lines = self.report(tree, &choices);
             if finished || !Self::make_room(task, tree, &mut least_visits) {
                 return lines;
@@ -105,9 +108,11 @@ impl<G: Rules> Search<'_, G> {
     /// The root's children that may be chosen, in the task's order. None only if memory cannot hold the root's moves.
     fn choices(&self, tree: &mut Tree) -> Option<Vec<usize>> {
         let moves = self.task.game.legal_moves(&self.task.root);
-        if tree.node(tree.root).children().is_empty() && !tree.expand(tree.node(tree.root), &moves) {
+        let mut priors = Vec::new();
+        priors::list(Portable, self.task, &self.task.root, &moves, &mut priors);
+        if tree.node(tree.root).children().is_empty() && !tree.expand(tree.node(tree.root), &moves, &priors) {
             tree.clear();
-            tree.expand(tree.node(tree.root), &moves);
+            tree.expand(tree.node(tree.root), &moves, &priors);
         }
         let place = |&action| tree.node(tree.root).children().find(|&child| tree.node(child).action() == action);
         self.task.moves.iter().map(place).collect()

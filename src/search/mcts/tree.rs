@@ -12,14 +12,17 @@ use crate::game::{MOST_SEATS, Move, Seat};
 
 /// A whole result, in the sums of a node.
 const UNIT: f32 = 4096.0;
+/// A prior lies above the sum of results, in so many parts.
+const PRIOR_SHIFT: u32 = 48;
+const PRIOR_UNIT: f32 = u16::MAX as f32;
 const PROOF_SHIFT: u32 = u64::BITS - Proof::BITS;
 /// Where the root lies in a new or compacted tree.
 const FIRST_ROOT: usize = 0;
 
 /// A move and what is known of it, for the seat that makes it.
 ///
-/// The words are: the move, the number of children and the first child; visits and draws; the sum of results; the
-/// sum of bonuses and the proof. A header has the block's length in its first word, and in its second, during
+/// The words are: the move, the number of children and the first child; visits and draws; the sum of results and
+/// the prior; the sum of bonuses and the proof. A header has the block's length in its first word, and in its second, during
 /// compaction, one more than its parent's new index.
 #[derive(Clone, Copy)]
 pub(super) struct Node<'a>(&'a [AtomicU64; 4]);
@@ -76,16 +79,27 @@ impl Node<'_> {
         }
     }
 
+    /// Its share of its position's promise, from 0 to 1.
+    #[inline(always)]
+    pub fn prior(self) -> f32 {
+        f32::from((self.0[2].load(Relaxed) >> PRIOR_SHIFT) as u16) / PRIOR_UNIT
+    }
+
+    #[inline(always)]
+    fn results(self) -> u64 {
+        self.0[2].load(Relaxed) % (1 << PRIOR_SHIFT)
+    }
+
     /// The sum of results and bonuses.
     #[inline(always)]
     pub fn worth(self) -> f32 {
-        (self.0[2].load(Relaxed) + self.0[3].load(Relaxed) % (1 << PROOF_SHIFT)) as i64 as f32 / UNIT
+        (self.results() + self.0[3].load(Relaxed) % (1 << PROOF_SHIFT)) as i64 as f32 / UNIT
     }
 
     /// The mean result, and the share of draws.
     pub fn record(self) -> Option<(f64, f64)> {
         let (visits, draws) = (f64::from(self.visits()), (self.0[1].load(Relaxed) >> 32) as f64);
-        (visits > 0.0).then(|| (self.0[2].load(Relaxed) as f64 / f64::from(UNIT) / visits, draws / visits))
+        (visits > 0.0).then(|| (self.results() as f64 / f64::from(UNIT) / visits, draws / visits))
     }
 
     #[inline(always)]
@@ -143,12 +157,15 @@ impl<'a> Tree<'a> {
 
     /// Gives a node its children, unless memory is full. If two threads do so at once, one's block goes unused.
     #[inline(always)]
-    pub fn expand(&self, node: Node, moves: &[Move]) -> bool {
+    pub fn expand(&self, node: Node, moves: &[Move], priors: &[f32]) -> bool {
         let grown = |used: usize| Some(used + 1 + moves.len()).filter(|&end| end <= self.nodes.len());
         let Ok(header) = self.used.fetch_update(Relaxed, Relaxed, grown) else { return false };
         self.node(header).reset(moves.len() as u64);
         for (index, action) in (header + 1..).zip(moves) {
             self.node(index).reset((*action).into());
+        }
+        for (index, prior) in (header + 1..).zip(priors) {
+            self.nodes[index][2].store(u64::from((prior * PRIOR_UNIT) as u16) << PRIOR_SHIFT, Relaxed);
         }
         if node.children().is_empty() {
             node.set_children(header + 1..header + 1 + moves.len());
@@ -211,9 +228,9 @@ mod tests {
         let words: Vec<AtomicU64> = (0..4 * 14).map(|_| AtomicU64::new(u64::MAX)).collect();
         let mut tree = Tree::new(&words, 0, 0);
         for (parent, moves) in [(0, [1, 2]), (2, [3, 4]), (3, [5, 6]), (8, [7, 8])] {
-            assert!(tree.expand(tree.node(parent), &moves));
+            assert!(tree.expand(tree.node(parent), &moves, &[]));
         }
-        assert!(!tree.expand(tree.node(9), &[9]), "the memory is full");
+        assert!(!tree.expand(tree.node(9), &[9], &[]), "the memory is full");
         tree.node(8).visit();
         tree.root = 3;
         assert!(tree.compact(1, || false));

@@ -28,9 +28,12 @@ pub(super) fn shares<G: Rules>(greedy: &mut Greedy<G>, mut state: G::State, has_
     sums.map(|sum| sum / count as f64)
 }
 
-/// Only the gaps between evaluations count, so it does not matter what they give an even game.
+/// Of a linear evaluation only the gaps between the seats count, so it does not matter what they give an even game.
 fn chances<G: Rules>(greedy: &mut Greedy<G>, state: &G::State) -> Shares {
     let (seats, mut odds) = (greedy.game.seats(), Shares::default());
+    if let Some(shares) = greedy.network_shares(state) {
+        return shares;
+    }
     let worths: Vec<i32> = (0..seats).map(|seat| greedy.worth(state, seat)).collect();
     let best = worths.iter().copied().fold(i32::MIN, i32::max);
     for (odds, worth) in odds.iter_mut().zip(worths) {

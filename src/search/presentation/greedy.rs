@@ -1,6 +1,7 @@
 //! Play in which each seat takes the move that its own evaluation likes best.
 
-use crate::eval::{Evaluator, Judge, centipawns};
+use super::forecast::Shares;
+use crate::eval::{Evaluator, Judge, centipawns, expected_result};
 use crate::game::{Derived, MOST_PLIES, Outcome, Rules, Seat, dispatch};
 use crate::search::score::{self};
 
@@ -21,6 +22,21 @@ impl<'a, G: Rules> Greedy<'a, G> {
         let (game, seat) = (self.game, self.game.seat(state));
         let choices: Vec<_> = game.legal_moves(state).into_iter().map(|action| game.after(state, action)).collect();
         choices.into_iter().max_by_key(|next| self.worth(next, seat))
+    }
+
+    /// Each seat's expected result, where a network can tell it.
+    pub fn network_shares(&mut self, state: &G::State) -> Option<Shares> {
+        let game = self.game;
+        let can_tell =
+            matches!(self.judge, Judge::Network(..)) && game.outcome(state).is_none() && game.is_settled(state);
+        can_tell.then(|| {
+            self.work += 1;
+            let mut shares =
+                dispatch!(|cpu| self.judge.evaluate_all(cpu, game, state)).map(|score| expected_result(score.into()));
+            shares[game.seats()..].fill(0.0);
+            let total: f64 = shares.iter().sum();
+            shares.map(|share| share / total)
+        })
     }
 
     /// What any position is worth to `seat`. Only whole turns can be judged, so one that is under way is ended anyhow.

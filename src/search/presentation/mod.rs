@@ -32,7 +32,8 @@ pub(super) struct Presenter<'a, G: Rules> {
 #[derive(Clone, Copy)]
 pub(super) struct Prospect {
     action: Move,
-    shares: Shares,
+    /// None until a line needs them.
+    shares: Option<Shares>,
     reach: Option<Reach>,
 }
 
@@ -50,8 +51,7 @@ impl<G: Rules> Presenter<'_, G> {
         let mut ceiling = i32::MAX;
         for line in &mut lines {
             let forecaster = self.forecaster.filter(|_| seats > 2);
-            let shares = forecaster
-                .map(|forecaster| self.restate(line, &|action| self.prospect(action, forecaster, has_time), rivals));
+            let shares = forecaster.map(|forecaster| self.restate(line, forecaster, has_time, rivals));
             // A move that the search ranks lower never shows a higher score.
             if line.centipawns > ceiling && (line.value.is_none() || seats > 2) {
                 line.value.take_if(|value| *value != Value::Win(None) || ceiling < value.centipawns());
@@ -66,14 +66,18 @@ impl<G: Rules> Presenter<'_, G> {
 
     /// Gives a line the score that it has when each seat plays for itself, and returns every seat's share. Paranoid
     /// search ranks moves well, but its own scores are far too low, and lower with each depth.
-    fn restate(&self, line: &mut Line, prospect: &dyn Fn(Move) -> Prospect, rivals: &[Move]) -> Shares {
+    fn restate(&self, line: &mut Line, forecaster: &Evaluator, has_time: &dyn Fn() -> bool, rivals: &[Move]) -> Shares {
         let (game, seat) = (self.game, self.game.seat(&self.root));
-        let Prospect { mut shares, reach, .. } = prospect(line.moves[0]);
-        if let Some(own) = &line.shares {
-            shares = std::array::from_fn(|seat| own.get(seat).map_or(0.0, |&share| f64::from(share) / 1000.0));
-        }
+        let reach_of = |action| self.with_prospect(action, |prospect| prospect.reach);
+        let forecast =
+            || forecast::shares(&mut Greedy::new(game, forecaster), game.after(&self.root, line.moves[0]), has_time);
+        let mut shares = match &line.shares {
+            Some(own) => std::array::from_fn(|seat| own.get(seat).map_or(0.0, |&share| f64::from(share) / 1000.0)),
+            None => self.with_prospect(line.moves[0], |prospect| *prospect.shares.get_or_insert_with(forecast)),
+        };
+        let reach = reach_of(line.moves[0]);
         if let Some(reach) = reach.filter(|_| line.value.and_then(Value::mate).is_none()) {
-            let is_best = rivals.iter().all(|&rival| prospect(rival).reach.is_some_and(|other| reach.rules_out(other)));
+            let is_best = rivals.iter().all(|&rival| reach_of(rival).is_some_and(|other| reach.rules_out(other)));
             let value = reach.value(game.hints().plays_for_margin());
             line.value = if is_best { value } else { reach.is_won().then_some(Value::Win(None)) }.or(line.value);
         }
@@ -86,15 +90,14 @@ impl<G: Rules> Presenter<'_, G> {
         shares
     }
 
-    fn prospect(&self, action: Move, forecaster: &Evaluator, has_time: &dyn Fn() -> bool) -> Prospect {
+    fn with_prospect<R>(&self, action: Move, work: impl FnOnce(&mut Prospect) -> R) -> R {
         let mut prospects = self.prospects.lock();
-        prospects.iter().find(|known| known.action == action).copied().unwrap_or_else(|| {
-            let (game, root) = (self.game, &self.root);
-            let shares = forecast::shares(&mut Greedy::new(game, forecaster), game.after(root, action), has_time);
-            let prospect = Prospect { action, shares, reach: certainty::reach(game, root, self.earlier, action) };
-            prospects.push(prospect);
-            prospect
-        })
+        let place = prospects.iter().position(|known| known.action == action).unwrap_or_else(|| {
+            let reach = certainty::reach(self.game, &self.root, self.earlier, action);
+            prospects.push(Prospect { action, shares: None, reach });
+            prospects.len() - 1
+        });
+        work(&mut prospects[place])
     }
 }
 

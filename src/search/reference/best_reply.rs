@@ -1,7 +1,8 @@
 //! Best-reply search (BRS+): paranoid search of a smaller tree. Between two turns of the root seat, one opponent moves
-//! freely, and the others make the move that the game ranks first.
+//! freely, and the others make the move that is ranked first.
 
-use crate::game::{Cpu, Hints, MOST_PLIES, Move, NO_MOVE, Rules, Seat, dispatch, mix};
+use crate::eval::Ranking;
+use crate::game::{Cpu, MOST_PLIES, Move, NO_MOVE, Rules, Seat, dispatch, mix};
 use crate::search::alphabeta::{self, MoveFilter, Ranked, move_of, ranked};
 use crate::search::memory::Memory;
 use crate::search::report::Line;
@@ -13,7 +14,12 @@ pub(in crate::search) fn search<G: Rules>(task: &Task<G>, memory: &mut Memory) -
     }
     let (game, root_seat) = (task.game, task.game.seat(&task.root));
     let filter = || -> Box<dyn MoveFilter<G::State>> {
-        Box::new(OneFreeReply { game, root_seat, steps: [Step::default(); MOST_PLIES + 1] })
+        Box::new(OneFreeReply {
+            game,
+            ranking: task.settings.ranking.as_deref(),
+            root_seat,
+            steps: [Step::default(); MOST_PLIES + 1],
+        })
     };
     alphabeta::search(task, memory, Some(&filter))
 }
@@ -29,6 +35,7 @@ struct Step {
 
 struct OneFreeReply<'a, G> {
     game: &'a G,
+    ranking: Option<&'a Ranking>,
     root_seat: Seat,
     steps: [Step; MOST_PLIES + 1],
 }
@@ -50,7 +57,7 @@ impl<G: Rules> MoveFilter<G::State> for OneFreeReply<'_, G> {
             step.expected = dispatch!(|cpu| cpu.run(
                 #[inline(always)]
                 || {
-                    let (ranking, mut best) = (game.hints().ranking(cpu, state), Ranked::MIN);
+                    let (ranking, mut best) = (Ranking::of_moves(self.ranking, cpu, game, state), Ranked::MIN);
                     for &entry in moves {
                         best = best.max(ranked(move_of(entry), ranking(move_of(entry))));
                     }

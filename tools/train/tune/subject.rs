@@ -51,18 +51,19 @@ impl Subject {
 
     fn of(rules: Ruleset, options: &Options) -> Result<Self> {
         let position = rules.variant.start();
-        let place = Contestant::new(options, Limits::default(), &rules)?.settings(&rules).evaluator.place();
+        let settings = Contestant::new(options, Limits::default(), &rules)?.settings(&rules);
+        let place = settings.evaluator.place();
         let (index, game) = (place.unwrap_or(0), position.game_name().to_owned());
         let evaluation = &position.evaluations()[index];
         let given = options.player.as_ref().map(|player| &player.weights);
         let search = given.map(|file| file.search.clone()).unwrap_or_default();
-        let mut start = WeightsFile { game, evaluation: None, scale: 1.0, terms: Vec::new(), search };
+        let mut start = WeightsFile { search, ranking: given.and(settings.ranking), ..WeightsFile::blank(&game) };
         if place.is_some() {
             let file = given.cloned().filter(|file| !file.terms.is_empty());
             let file = file.unwrap_or_else(|| WeightsFile::built_in(&start.game, evaluation));
             let unscaled = WeightsFile { scale: 1.0, ..file.clone() }.values(evaluation)?;
             let terms = evaluation.term_names().into_iter().zip(unscaled).collect();
-            start = WeightsFile { terms, search: start.search, ..file };
+            start = WeightsFile { terms, search: start.search, ranking: start.ranking, ..file };
         }
         Ok(Self { rules, index, evaluation, start })
     }

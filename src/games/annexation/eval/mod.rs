@@ -1,5 +1,6 @@
-//! The evaluations: the classic players' two counts, their sum, and a tuned one.
+//! The evaluations: the classic players' two counts, their sum, a tuned one, and a network.
 
+mod network;
 mod race;
 #[cfg(test)]
 mod tests;
@@ -7,7 +8,7 @@ mod tuned;
 
 use super::bits::ones;
 use super::board::{Annexation, State};
-use crate::game::{Cpu, Derived, Evaluation, Features, Rules, Seat, Sink, Term};
+use crate::game::{Cpu, Derived, Evaluation, Features, Inputs, Layout, MOST_SEATS, Rules, Seat, Sink, Term};
 
 const AREA: Term = Term::new("area", 0.0);
 const FRONTIER: Term = Term::new("frontier", 0.0);
@@ -31,6 +32,20 @@ impl<const BLOCKS: usize> Features for Annexation<BLOCKS> {
     #[inline(always)]
     fn is_slow(&self) -> bool {
         true
+    }
+
+    #[inline(always)]
+    fn layout(&self) -> Option<&'static Layout> {
+        network::LAYOUTS.get(self.seats() - 2)
+    }
+
+    fn suits_layout(&self) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    fn inputs<C: Cpu>(&self, _cpu: C, state: &State<BLOCKS>) -> Inputs {
+        if self.seats() == 2 { self.network_inputs::<2>(state) } else { self.network_inputs::<MOST_SEATS>(state) }
     }
 
     /// Not inlined: one copy for each processor level serves every searcher.

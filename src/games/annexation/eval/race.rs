@@ -15,7 +15,11 @@ pub(super) struct Race<const BLOCKS: usize, const SEATS: usize> {
     pub border: Bits<BLOCKS>,
     /// The regions that are reached in the first few rounds.
     pub near: Bits<BLOCKS>,
-    /// The regions one step beyond those.
+    /// The regions that are reached in the first two.
+    pub close: Bits<BLOCKS>,
+    /// The rounds that pass before two seats meet.
+    pub rounds_apart: i32,
+    /// The regions one step beyond the near ones.
     rim: Bits<BLOCKS>,
 }
 
@@ -37,6 +41,8 @@ impl<const BLOCKS: usize, const SEATS: usize> Race<BLOCKS, SEATS> {
             narrow: Bits::EMPTY,
             border: Bits::EMPTY,
             near: state.free,
+            close: state.free,
+            rounds_apart: 0,
             rim: Bits::EMPTY,
         };
         let (mut met, mut open, mut layer) = (*frontiers, state.free, Bits::EMPTY);
@@ -54,10 +60,13 @@ impl<const BLOCKS: usize, const SEATS: usize> Race<BLOCKS, SEATS> {
                 }
                 moved |= occupied;
             }
+            race.rounds_apart += i32::from(!race.narrow.intersects(&state.free));
             if round == 0 {
                 met[0] |= frontiers[0];
             } else if moved == 0 {
                 break;
+            } else if round == 1 {
+                race.close &= !open;
             } else if round + 1 == NEAR_ROUNDS {
                 race.near &= !open;
                 race.rim = met.iter().fold(Bits::EMPTY, |rim, met| rim | *met) & open;

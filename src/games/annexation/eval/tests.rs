@@ -4,6 +4,7 @@ use super::super::tests::{all_rules, position, random_game, start};
 use super::race::Race;
 use crate::eval::Linear;
 use crate::game::{Portable, Rules, dispatch};
+use crate::suite;
 
 /// The moves that a seat needs to each region, if nobody else moves.
 fn distances<const BLOCKS: usize>(game: &Annexation<BLOCKS>, state: &State<BLOCKS>, seat: usize) -> Vec<usize> {
@@ -70,4 +71,25 @@ fn the_classic_counts_are_of_cells() {
     assert_eq!(counts("area"), [(0, 2.0)]);
     assert_eq!(counts("frontier"), [(0, 4.0)]);
     assert_eq!(counts("classic"), [(0, 2.0), (1, 2.0)]);
+}
+
+#[test]
+fn the_networks_agree_with_tuned_on_every_tiling_and_size() {
+    for tiling in ["hex", "square", "rhomb", "floret", "voronoi"] {
+        let mut clear = 0;
+        for (size, players) in [("6x5", 2), ("40x24", 2), ("12x12", 3), ("24x16", 4)] {
+            let spec = format!("annexation:tiling={tiling},size={size},players={players},end=full");
+            let game = suite::random_game(&spec, 1);
+            let [network, tuned] = ["Eval=nnue", "Eval=tuned"].map(|name| suite::settings(&game[0], &[name]).evaluator);
+            for (position, seat) in
+                game[..game.len() - 1].iter().flat_map(|one| (0..players).map(move |seat| (one, seat)))
+            {
+                let [judged, counted] = [&network, &tuned].map(|evaluator| position.evaluate(evaluator, seat));
+                clear += usize::from(counted.abs() > 900);
+                assert!(counted.abs() <= 900 || judged * counted.signum() > 100, "{spec}: {judged}, {counted}");
+            }
+            assert!(network.place().is_none(), "{spec}");
+        }
+        assert!(clear > 20, "{tiling}");
+    }
 }

@@ -1,4 +1,4 @@
-//! The evaluation that `auto` means.
+//! The evaluation `tuned`.
 //!
 //! Most terms count cells. A lead in cells is worth less the more cells are still contested, so counts are divided by
 //! a measure of that doubt, and one set of weights serves every board.
@@ -62,6 +62,14 @@ terms! {
 pub(super) const EVALUATION: Evaluation =
     Evaluation { name: "tuned", terms: TERMS, weights: Some(include_str!("../weights/tuned.txt")) };
 
+/// About the contested cells to the power 3/4; square roots are rounded alike on every machine. It also grows with the
+/// lead, so that even a rout stays in the range of scores, where more is still better.
+#[inline(always)]
+pub(super) fn doubt(contested_cells: i32, all_cells: usize, lead: i32) -> f32 {
+    let cells = (contested_cells + all_cells as i32 / 32 + 4) as f32;
+    (cells * cells.sqrt()).sqrt() + lead.abs() as f32 / 5.0
+}
+
 /// Passes counts of cells on to a sink, divided by the doubt that is left.
 struct Scaled<'a, S> {
     sink: &'a mut S,
@@ -71,12 +79,9 @@ struct Scaled<'a, S> {
 impl<'a, S: Sink> Scaled<'a, S> {
     const ONE: i32 = 1 << 20;
 
-    /// The doubt is about the contested cells to the power 3/4; square roots are rounded alike on every machine. It
-    /// also grows with the lead, so that even a rout stays in the range of scores, where more is still better.
     #[inline(always)]
     fn new(sink: &'a mut S, sign: i32, contested_cells: i32, all_cells: usize, lead: i32) -> Self {
-        let cells = (contested_cells + all_cells as i32 / 32 + 4) as f32;
-        let doubt = (cells * cells.sqrt()).sqrt() + lead.abs() as f32 / 5.0;
+        let doubt = doubt(contested_cells, all_cells, lead);
         Self { sink, factor: sign * (Self::ONE as f32 / doubt) as i32 }
     }
 

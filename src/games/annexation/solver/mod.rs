@@ -27,7 +27,7 @@ use map::{Map, SmallMap};
 use node::{Node, STALL};
 use outlook::{Allowance, Outlook};
 use root::Prover;
-use search::{Budget, Search};
+use search::{Budget, Role, Search};
 use table::ProofTable;
 use verdict::Question;
 
@@ -41,25 +41,23 @@ struct Endgame {
     idle: u8,
 }
 
+/// What one thread does with its search.
+type Work<'a> = &'a mut dyn FnMut(&mut dyn Prover);
+
 impl Endgame {
-    fn solve<R>(&self, memory: &mut Memory, budget: Budget, ask: &mut dyn FnMut(&mut dyn Prover) -> R) -> R {
-        let table = ProofTable::new(memory.tree_with::<()>().0);
+    fn solve(&self, table: &ProofTable, budget: Budget, work: Work) {
         match self.patches.regions.len() {
-            count if count <= SmallMap::CAPACITY => self.solve_on(&SmallMap::new(&self.patches), table, budget, ask),
-            count if count <= Bits::<1>::CAPACITY => self.solve_on(&Graph::<1>::new(&self.patches), table, budget, ask),
-            _ => self.solve_on(&Graph::<4>::new(&self.patches), table, budget, ask),
+            count if count <= SmallMap::CAPACITY => self.solve_on(&SmallMap::new(&self.patches), table, budget, work),
+            count if count <= Bits::<1>::CAPACITY => {
+                self.solve_on(&Graph::<1>::new(&self.patches), table, budget, work);
+            }
+            _ => self.solve_on(&Graph::<4>::new(&self.patches), table, budget, work),
         }
     }
 
-    fn solve_on<M: Map, R>(
-        &self,
-        map: &M,
-        table: ProofTable,
-        budget: Budget,
-        ask: &mut dyn FnMut(&mut dyn Prover) -> R,
-    ) -> R {
+    fn solve_on<M: Map>(&self, map: &M, table: &ProofTable, budget: Budget, work: Work) {
         let root = Node::first(map, &self.patches, self.seat, self.idle);
-        dispatch!(|cpu| ask(&mut Search::new(cpu, map, self.rules, root, table, budget)))
+        dispatch!(|cpu| work(&mut Search::new(cpu, map, self.rules, root, table, budget)));
     }
 }
 
@@ -117,13 +115,24 @@ fn solve<const BLOCKS: usize>(
         }
         allowance.time.is_none_or(|time| now < time)
     };
-    let budget = Budget { meter: Meter::new(&task.control), most_nodes: allowance.nodes, watch: &watch };
-    Endgame { patches, rules, seat, idle }.solve(memory, budget, &mut |prover| {
-        let lines = question.answer(prover, &mut |lines| lines.clone_into(&mut latest.borrow_mut()))?;
-        latest.replace(lines.into_iter().map(|line| within_the_game(task, line)).collect());
-        report(prover.flush());
-        Some(latest.take())
-    })
+    let (endgame, table) = (Endgame { patches, rules, seat, idle }, ProofTable::new(memory.tree_with::<()>().0));
+    let threads = task.settings.threads;
+    let most_nodes = allowance.nodes / threads as u64;
+    let help = |_| {
+        let budget = Budget { role: Role::Helper, meter: Meter::new(&task.control), most_nodes, watch: &|_| true };
+        endgame.solve(&table, budget, &mut |prover| drop(question.answer(prover, &mut |_| ())));
+    };
+    let (answer, _) = task.control.with_helpers(1..threads, help, || {
+        let (role, mut answer) = (if threads == 1 { Role::Alone } else { Role::Leader }, None);
+        let budget = Budget { role, meter: Meter::new(&task.control), most_nodes, watch: &watch };
+        endgame.solve(&table, budget, &mut |prover| {
+            answer = question.answer(prover, &mut |lines| lines.clone_into(&mut latest.borrow_mut()));
+        });
+        answer
+    });
+    latest.replace(answer?.into_iter().map(|line| within_the_game(task, line)).collect());
+    report(table.fullness());
+    Some(latest.take())
 }
 
 /// The solver's lines go on to the full board, even where a majority ends the game.

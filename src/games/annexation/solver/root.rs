@@ -20,9 +20,6 @@ pub(super) trait Prover {
 
     /// The move and play after it that keeps within its bounds, as far as the budget lasts.
     fn line(&mut self, chosen: Candidate) -> Vec<u8>;
-
-    /// Hands in the nodes counted so far, and returns the table's fullness.
-    fn flush(&mut self) -> u32;
 }
 
 /// Brings a best candidate to the front, with bounds that fix its gain within `window`: all gains beyond an end of

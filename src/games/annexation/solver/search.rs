@@ -1,4 +1,8 @@
 //! Proves whether the seat to act can gain a given number of cells on the other, by null-window search.
+//!
+//! All threads search the same tree. After a position's first move, each puts off those that another is in (ABDADA).
+
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::super::bits::ones;
 use super::super::rules::Customs;
@@ -15,8 +19,22 @@ const WATCH_INTERVAL: u64 = 256;
 /// Added to the promise of the move that proved the last bound.
 const PROVEN_BEFORE: i32 = 100;
 
+/// Taken off the promise of a move that is put off.
+const PUT_OFF: i32 = 1 << 20;
+/// With fewer contested cells, a proof is too short to be worth sharing out.
+const FEWEST_SHARED_CELLS: i32 = 10;
+
+/// A thread's part in a proof.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Alone,
+    Leader,
+    Helper,
+}
+
 /// When to give up.
 pub(super) struct Budget<'a> {
+    pub role: Role,
     pub meter: Meter<'a>,
     pub most_nodes: u64,
     /// Called now and then with the table's fullness. Returns whether to go on.
@@ -37,16 +55,25 @@ pub(super) struct Search<'a, M: Map, C> {
     map: &'a M,
     rules: Customs,
     root: Node<M>,
-    table: ProofTable<'a>,
+    table: &'a ProofTable<'a>,
     budget: Budget<'a>,
     nodes: u64,
+    /// The slots that it has filled since it last told the table.
+    filled: usize,
     /// The moves that wait to be tried, for all positions on the way from the root.
     children: Vec<Child<M>>,
 }
 
 impl<'a, M: Map, C: Cpu> Search<'a, M, C> {
-    pub fn new(cpu: C, map: &'a M, rules: Customs, root: Node<M>, table: ProofTable<'a>, budget: Budget<'a>) -> Self {
-        Self { cpu, map, rules, root, table, budget, nodes: 0, children: Vec::new() }
+    pub fn new(
+        cpu: C,
+        map: &'a M,
+        rules: Customs,
+        root: Node<M>,
+        table: &'a ProofTable<'a>,
+        budget: Budget<'a>,
+    ) -> Self {
+        Self { cpu, map, rules, root, table, budget, nodes: 0, filled: 0, children: Vec::new() }
     }
 
     /// A lower bound on the gain if that is at least `need`, else an upper bound. None when the budget is spent.
@@ -64,15 +91,30 @@ impl<'a, M: Map, C: Cpu> Search<'a, M, C> {
                 if best < need {
                     self.judge(first, entry.colour);
                 }
+                let is_shared = self.budget.role != Role::Alone
+                    && self.map.weigh(node.reach[0] & node.reach[1]) >= FEWEST_SHARED_CELLS;
+                let listed = self.children.len();
                 while best < need && self.children.len() > first {
+                    let may_wait = is_shared && self.children.len() < listed;
                     let child = self.take_most_promising(first);
+                    let mark = self.table.busy_mark(child.key);
+                    if may_wait && child.promise > -PUT_OFF / 2 && mark.load(Relaxed) == child.key {
+                        self.children.push(Child { promise: child.promise - PUT_OFF, ..child });
+                        continue;
+                    }
+                    if is_shared {
+                        mark.store(child.key, Relaxed);
+                    }
                     best = best.max(child.gain - self.prove(&child.node, child.key, child.gain - need + 1, ply + 1)?);
+                    if is_shared {
+                        mark.store(0, Relaxed);
+                    }
                     entry.colour = if best >= need { child.colour } else { entry.colour };
                 }
                 self.children.truncate(first);
                 *(if best >= need { &mut entry.lower } else { &mut entry.upper }) = best as i16;
                 entry.effort = entry.effort.max((self.nodes - nodes_before).ilog2() as u8 + 1);
-                self.table.store(key, entry);
+                self.filled += usize::from(self.table.store(key, entry));
                 Some(best)
             },
         )
@@ -82,8 +124,16 @@ impl<'a, M: Map, C: Cpu> Search<'a, M, C> {
     fn count_node(&mut self, ply: u32) -> Option<()> {
         self.nodes += 1;
         let allowed = ply < MOST_PLIES && self.nodes <= self.budget.most_nodes && self.budget.meter.tick();
-        (allowed && (!self.nodes.is_multiple_of(WATCH_INTERVAL) || (self.budget.watch)(self.table.fullness())))
-            .then_some(())
+        (allowed && (!self.nodes.is_multiple_of(WATCH_INTERVAL) || self.watch())).then_some(())
+    }
+
+    #[cold]
+    fn watch(&mut self) -> bool {
+        self.table.count_filled(std::mem::take(&mut self.filled));
+        if self.budget.role != Role::Helper {
+            self.table.grow();
+        }
+        (self.budget.watch)(self.table.fullness())
     }
 
     /// Lists the moves that neither counting nor the table decides, and returns the best bound of the others. It
@@ -175,11 +225,6 @@ impl<M: Map, C: Cpu> Prover for Search<'_, M, C> {
             let Some(reply) = replies.into_iter().find(&mut holds) else { return line };
             (node, chosen) = (next, Candidate { lower, upper, ..reply });
         }
-    }
-
-    fn flush(&mut self) -> u32 {
-        self.budget.meter.flush();
-        self.table.fullness()
     }
 }
 

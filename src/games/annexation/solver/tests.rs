@@ -64,6 +64,20 @@ fn compare_with_minimax(settings: &str, most_regions: u32) {
     }
 }
 
+#[test]
+fn threads_prove_what_one_does() {
+    for seed in 0..6 {
+        let start = Position::new(&format!("filler:size=7x6,seed={seed}")).unwrap();
+        let [alone, together] = [1, 3].map(|threads| {
+            let mut searcher = Searcher::new(|| Duration::ZERO);
+            searcher.set_options(Options { threads, lines: 8, hash_mebibytes: 1, ..Options::default() }).unwrap();
+            let lines = searcher.prepare(&start, Limits::default()).solving().run().unwrap().lines;
+            lines.iter().map(|line| (line.moves[0], line.value.unwrap())).collect::<BTreeMap<_, _>>()
+        });
+        assert_eq!(alone, together, "seed {seed}");
+    }
+}
+
 /// With three or four colours, a colour is often withheld, and games with free choice often stall.
 #[test]
 fn every_move_has_the_value_of_plain_minimax() {
