@@ -92,12 +92,19 @@ fn assert_consistent(lines: &[Info], seat: usize, seats: usize) {
 
 #[test]
 fn an_even_start_is_even_to_every_search_and_evaluation() {
-    for (spec, seats) in [("annexation:players=4", 4), ("twistago:players=3", 3), ("twistago:players=4", 4)] {
+    // Annexation is even only over several boards.
+    let boards = (1..=4).map(|seed| format!("annexation:players=4,seed={seed}")).collect();
+    for (specs, seats) in [(boards, 4), (vec!["twistago:players=3".into()], 3), (vec!["twistago:players=4".into()], 4)]
+    {
         for (searcher, evaluation) in SEARCHERS.into_iter().flat_map(|name| [(name, "auto"), (name, "classic")]) {
-            let lines =
-                Host::new(spec, &[("Search", searcher), ("Eval", evaluation), ("MultiPV", "3")]).go("nodes 1500");
-            assert_consistent(&lines, 0, seats);
-            assert!((lines[0].expected() - 1.0 / seats as f64).abs() < 0.17, "{searcher} {evaluation}: {lines:#?}");
+            let expected = |spec: &String| {
+                let options = [("Search", searcher), ("Eval", evaluation), ("MultiPV", "3")];
+                let lines = Host::new(spec, &options).go("nodes 1500");
+                assert_consistent(&lines, 0, seats);
+                lines[0].expected()
+            };
+            let mean = specs.iter().map(expected).sum::<f64>() / specs.len() as f64;
+            assert!((mean - 1.0 / seats as f64).abs() < 0.17, "{specs:?} {searcher} {evaluation}: {mean}");
         }
     }
 }

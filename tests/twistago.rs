@@ -217,7 +217,7 @@ fn the_engine_sees_two_opponents_push_a_piece_into_the_hole_in_turn() {
     // With four seats the search is best-reply, which expects green to sink what it can and leaves yellow the choice.
     let mut host =
         Host::playing("twistago:players=4", "10/5r4/5r4/10/3r6/2y7/3g6/10/3Y3G2/8B1 r Rrrryyyyygggggbbbbbb - - 0");
-    host.play("depth 3");
+    host.set("Eval", "tuned").play("depth 3");
     assert!(!host.red_can_be_sunk(2));
 }
 

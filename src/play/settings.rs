@@ -106,8 +106,10 @@ impl Options {
         }
 
         let held = given.and_then(PlayerFile::evaluation);
+        // Naming an evaluation would end the playouts of Search `mcts`.
+        let own_choice = plan.evaluation.filter(|_| self.algorithm != Some(Algorithm::Mcts));
         let named = match self.level {
-            Level::Max => chosen.or(held.filter(exists)).or(plan.evaluation.filter(|_| self.algorithm.is_none())),
+            Level::Max => chosen.or(held.filter(exists)).or(own_choice),
             _ => chosen.or(plan.evaluation).or(held.filter(exists)),
         };
         let place = evaluations.iter().position(|evaluation| Some(evaluation.name) == named).unwrap_or(0);

@@ -13,7 +13,8 @@ fn layouts() -> impl Iterator<Item = (&'static str, Sight)> {
 }
 
 fn built_in(spec: &str) -> std::sync::Arc<crate::eval::Network> {
-    let Evaluator::Network(network) = settings(&position(spec, "startpos"), &[]).evaluator else { panic!("{spec}") };
+    let evaluator = settings(&position(spec, "startpos"), &["Eval=nnue"]).evaluator;
+    let Evaluator::Network(network) = evaluator else { panic!("{spec}") };
     network
 }
 
@@ -27,13 +28,15 @@ fn image(layout: &Sight, symmetry: usize, inputs: &Inputs) -> Inputs {
 }
 
 #[test]
-fn auto_is_the_built_in_network_where_one_fits() {
+fn auto_is_the_built_in_network_unless_the_margin_counts() {
     let mut sizes = std::collections::BTreeMap::new();
     for spec in specs() {
         let start = position(spec, "startpos");
         let name = |options| settings(&start, options).evaluator.name(start.evaluations());
-        assert_eq!([name(&[]), name(&["Eval=nnue"]), name(&["Eval=tuned"])], ["nnue", "nnue", "tuned"], "{spec}");
-        let player = Options::default().resolve(&start).player(&start);
+        let auto = if start.plays_for_margin() { "tuned" } else { "nnue" };
+        let choices = [&[][..], &["Search=alphabeta"], &["Eval=nnue"], &["Eval=tuned"]];
+        assert_eq!(choices.map(name), [auto, auto, "nnue", "tuned"], "{spec}");
+        let player = Options { evaluation: Some("nnue"), ..Options::default() }.resolve(&start).player(&start);
         sizes.insert((start.game_name(), start.seats()), player.to_bytes().len());
     }
     assert!(sizes.len() == 8 && sizes.values().sum::<usize>() < 6_000_000, "{sizes:?}");

@@ -51,7 +51,12 @@ impl Accumulator {
         }
         // One block stays in the registers, and needs no list.
         let mut sums = self.sums[0].0;
-        each_change(&mut self.words, words, |(bit, sign)| add(cpu, &mut sums, &network.rows[usize::from(bit)].0, sign));
+        each_change(
+            &mut self.words,
+            words,
+            #[inline(always)]
+            |(bit, sign)| add(cpu, &mut sums, &network.rows[usize::from(bit)].0, sign),
+        );
         self.sums[0].0 = sums;
         self.score(cpu, network, 1, counts, inputs.head, sizes[2])
     }
@@ -83,7 +88,12 @@ impl Accumulator {
     #[inline(always)]
     fn list_changed_bits(&mut self, words: &[u64]) {
         self.bits.clear();
-        each_change(&mut self.words, words, |change| self.bits.push(change));
+        each_change(
+            &mut self.words,
+            words,
+            #[inline(always)]
+            |change| self.bits.push(change),
+        );
     }
 
     #[inline(always)]

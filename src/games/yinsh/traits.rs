@@ -56,11 +56,9 @@ pub(super) fn weigh<C: Cpu>(cpu: C, state: &State, weight: impl Fn(usize) -> i32
     let (ground, enemy_rings) = (Ground::new(cpu, state), Axes::spread(cpu, state.rings[1 - seat]));
     let touched = (ground.touched(false, enemy_rings) | ground.touched(true, enemy_rings)).union();
     // Placements have only rings to go by.
-    let beside = |seat: usize| {
-        let pieces = Axes::spread(cpu, if phase == Phase::Place { state.rings[seat] } else { state.markers[seat] });
-        (pieces.shifted(false, 1) | pieces.shifted(true, 1)).union()
-    };
-    let sets = [own_threes, own_fours, enemy_threes, enemy_fours, nearly_rows, touched, beside(seat), beside(1 - seat)];
+    let pieces = if phase == Phase::Place { state.rings } else { state.markers };
+    let (near_own, near_enemy) = (beside(cpu, pieces[seat]), beside(cpu, pieces[1 - seat]));
+    let sets = [own_threes, own_fours, enemy_threes, enemy_fours, nearly_rows, touched, near_own, near_enemy];
     let mut quarters = [[0; 8]; 4];
     for (index, set) in sets.into_iter().enumerate() {
         for (quarter, part) in quarters.iter_mut().enumerate() {
@@ -99,4 +97,10 @@ pub(super) fn weigh<C: Cpu>(cpu: C, state: &State, weight: impl Fn(usize) -> i32
             + weight(LANDS + KINDS * (2 * threatened + jumps) + kind(to));
         (sum + weight(COMPLETES + usize::from(completes)), completes)
     }
+}
+
+#[inline(always)]
+fn beside<C: Cpu>(cpu: C, pieces: Points) -> Points {
+    let pieces = Axes::spread(cpu, pieces);
+    (pieces.shifted(false, 1) | pieces.shifted(true, 1)).union()
 }

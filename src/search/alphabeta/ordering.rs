@@ -179,12 +179,16 @@ impl<G: Rules, C: Cpu> Worker<'_, G, C> {
         if node.settled && killers[0] != action {
             *killers = [action, killers[0]];
         }
-        let mut learn = |tried: Move| {
-            history.learn(situation, self.game.hints().history_slot(node.state, tried), node.depth, tried == action);
-        };
-        learn(action);
+        history.learn(situation, self.game.hints().history_slot(node.state, action), node.depth, true);
         if let Some(latest) = picker.latest.filter(|_| picker.place > 1) {
-            stack[picker.indexes()].iter().filter(|&&entry| entry > latest).for_each(|&entry| learn(move_of(entry)));
+            for tried in stack[picker.indexes()].iter().filter(|&&entry| entry > latest).map(|&entry| move_of(entry)) {
+                history.learn(
+                    situation,
+                    self.game.hints().history_slot(node.state, tried),
+                    node.depth,
+                    tried == action,
+                );
+            }
         }
     }
 }
