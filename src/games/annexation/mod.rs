@@ -29,7 +29,8 @@ use patches::Patches;
 use rules::{Choices, Customs};
 use tiling::Layout;
 
-pub(super) const ANNEXATION: Definition = Definition {
+/// Annexation's entry in a registry.
+pub const ANNEXATION: Definition = Definition {
     samples: &[
         "annexation:size=7x6,players=3,colors=5,enclosure=on,end=full",
         "annexation:tiling=square,size=12x12,players=4",
@@ -46,7 +47,8 @@ pub(super) const ANNEXATION: Definition = Definition {
     ..Definition::opened_by::<Annexation<1>>(|spec, _| Boards::open(Choices::ANNEXATION, spec))
 };
 
-pub(super) const FILLER: Definition = Definition {
+/// Filler's entry in a registry.
+pub const FILLER: Definition = Definition {
     name: "filler",
     records: records::FORMATS,
     bench: &[("filler", "startpos", 14), ("filler:capture=forced", "startpos", 60)],

@@ -30,7 +30,9 @@ impl<const BLOCKS: usize> Hints for Annexation<BLOCKS> {
             Level::Medium => Plan::classic("classic", MEDIUM_TURNS),
             Level::Hard => Plan { nodes: Some(HARD_PLAYOUTS), ..Plan::of(Algorithm::Mcts) },
             // MCTS and the networks tell wins from losses, but hardly a large margin from a small one.
-            Level::Max if self.plays_for_margin() => Plan { evaluation: Some("tuned"), ..Plan::of(Algorithm::AlphaBeta) },
+            Level::Max if self.plays_for_margin() => {
+                Plan { evaluation: Some("tuned"), ..Plan::of(Algorithm::AlphaBeta) }
+            }
             Level::Max if self.seats() == 3 => Plan { evaluation: Some(network::NAME), ..Plan::of(Algorithm::Mcts) },
             Level::Max => Plan::of(Algorithm::AlphaBeta),
         }

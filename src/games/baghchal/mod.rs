@@ -17,7 +17,8 @@ pub use rules::BaghChal;
 
 use crate::Definition;
 
-pub(super) const BAGH_CHAL: Definition = Definition {
+/// Bagh-Chal's entry in a registry.
+pub const BAGH_CHAL: Definition = Definition {
     #[cfg(feature = "tables")]
     tables: Some(tables::TABLES),
     records: records::FORMATS,

@@ -2,9 +2,9 @@
 
 use super::geometry::{JUMPS, Lines, NEIGHBOURS, POINTS, each_point};
 use super::notation;
-use super::scene::Pose;
+use super::scene::{self, Pose};
 use crate::game::scene::Picture;
-use crate::game::{Cpu, InputError, Move, Outcome, Portable, Rules, Seat, Shortcuts, mix};
+use crate::game::{Board, Cpu, InputError, Move, Outcome, Pieces, Portable, Rules, Seat, Shortcuts, mix};
 
 pub(super) const GOATS: Seat = 0;
 pub(super) const TIGERS: Seat = 1;
@@ -207,6 +207,15 @@ impl Rules for BaghChal {
 
     fn ending(&self, state: &State) -> &'static str {
         notation::ending(state)
+    }
+
+    fn board(&self) -> Option<Board> {
+        Some(scene::board())
+    }
+
+    fn pieces(&self, state: &State, pieces: &mut Pieces) {
+        pieces.put_all(GOATS, state.goats);
+        pieces.put_all(TIGERS, state.tigers);
     }
 
     fn picture<'a>(&'a self, state: &'a State) -> Option<Box<dyn Picture + 'a>> {

@@ -6,7 +6,7 @@ use super::rules::{self, BaghChal, GOATS, GOATS_TO_WIN, HERD, QUIET_LIMIT, State
 use crate::game::scene::{
     Act, Draft, Figure, Picture, Piece, Place, Scene, Side, Stage, Standing, Step, label, lines, stamp,
 };
-use crate::game::{Derived, Move, Rules, pack_runs};
+use crate::game::{Board, Derived, Move, Rules, Spot, pack_runs};
 
 /// Pieces are drawn larger than in other games, and need room between them.
 const SPACING: i32 = 140;
@@ -22,6 +22,13 @@ const GUIDE: [&str; 4] = [
 
 fn centre(point: usize) -> (i32, i32) {
     ((point % 5) as i32 * SPACING, (4 - point / 5) as i32 * SPACING)
+}
+
+pub(super) fn board() -> Board {
+    let points = each_point(POINTS).map(|point| (point, point_name(point), (point % 5) as f32, (point / 5) as f32));
+    let number = |spot: &Spot| (5.0 * spot.y + spot.x) as usize;
+    let lines = Board::of_points(points).linking(|from, to| NEIGHBOURS[number(from)] >> number(to) & 1 == 1);
+    lines.with_kind("goat", 'g', Some(GOATS)).with_kind("tiger", 't', Some(TIGERS)).mirrored().turned(4)
 }
 
 fn backdrop() -> String {

@@ -28,7 +28,8 @@ use crate::game::records::RecordFormats;
 
 const SEATINGS: &[&str] = &["twistago:players=3", "twistago:players=4"];
 
-pub(super) const TWISTAGO: Definition = Definition {
+/// Twistago's entry in a registry.
+pub const TWISTAGO: Definition = Definition {
     samples: SEATINGS,
     records: RecordFormats { colours: &["red", "yellow", "green", "blue"], guesses: SEATINGS, ..RecordFormats::PLAIN },
     bench: &[

@@ -20,7 +20,8 @@ pub use rules::Yinsh;
 
 use crate::Definition;
 
-pub(super) const YINSH: Definition = Definition {
+/// YINSH's entry in a registry.
+pub const YINSH: Definition = Definition {
     samples: &["yinsh:rows=1"],
     records: records::FORMATS,
     bench: &[

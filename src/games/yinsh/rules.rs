@@ -3,10 +3,12 @@
 use super::axes::Axes;
 use super::geometry::{BOARD, Points, STEPS, between, each_point, only, size};
 use super::reach::{Ground, each_ring};
-use super::scene::Pose;
+use super::scene::{self, Pose};
 use super::{fen, notation};
 use crate::game::scene::Picture;
-use crate::game::{Cpu, InputError, Move, Outcome, Portable, ReadFile, Rules, Seat, Shortcuts, Spec, fold, mix};
+use crate::game::{
+    Board, Cpu, InputError, Move, Outcome, Pieces, Portable, ReadFile, Rules, Seat, Shortcuts, Spec, fold, mix,
+};
 
 pub(super) const RINGS: u8 = 5;
 pub(super) const MARKERS: u8 = 51;
@@ -205,6 +207,16 @@ impl Rules for Yinsh {
 
     fn ending(&self, state: &State) -> &'static str {
         self.why_over(state)
+    }
+
+    fn board(&self) -> Option<Board> {
+        Some(scene::board())
+    }
+
+    fn pieces(&self, state: &State, pieces: &mut Pieces) {
+        for (kind, points) in state.rings.into_iter().chain(state.markers).enumerate() {
+            pieces.put_all(kind, points);
+        }
     }
 
     fn picture<'a>(&'a self, state: &'a State) -> Option<Box<dyn Picture + 'a>> {

@@ -7,7 +7,7 @@ use crate::game::scene::{
     Act, CELL, Draft, Figure, Input, Picture, Piece, Place, Scene, Setting, Side, Stage, Standing, Step, label, lines,
     stamp,
 };
-use crate::game::{Derived, Move, Portable, Rules};
+use crate::game::{Board, Derived, Move, Portable, Rules};
 
 const LETTERS: &str = "WBwb";
 const FIGURES: [&str; 4] = ["white ring", "black ring", "white marker", "black marker"];
@@ -36,6 +36,18 @@ fn place(point: usize) -> usize {
 fn centre(point: usize) -> (i32, i32) {
     let (across, up) = ((point / 11) as i32 - 5, (point % 11) as i32 - 5);
     (across * CELL * 866 / 1000, across * CELL / 2 - up * CELL)
+}
+
+pub(super) fn board() -> Board {
+    let spot = |point| {
+        let (x, y) = centre(point);
+        (point, point_name(point), x as f32 / CELL as f32, -y as f32 / CELL as f32)
+    };
+    let points = Board::of_points(each_point(BOARD).map(spot)).linking(|from, to| from.distance(to.x, to.y) < 1.1);
+    let kinds = FIGURES.into_iter().zip(LETTERS.chars()).enumerate();
+    kinds.fold(points.mirrored().turned(6), |board, (kind, (name, letter))| {
+        board.with_kind(name, letter, Some(kind % 2))
+    })
 }
 
 fn backdrop() -> String {
