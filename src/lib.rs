@@ -24,7 +24,7 @@ pub mod protocol;
 pub mod search;
 #[cfg(test)]
 mod suite;
-#[cfg(feature = "tools")]
+#[cfg(feature = "records")]
 #[path = "../tools/mod.rs"]
 pub mod tools;
 

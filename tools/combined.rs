@@ -21,7 +21,7 @@ use crate::process::{self, completions, terminal};
 /// ```
 #[must_use]
 pub fn run_with_engine(registry: Registry) -> ExitCode {
-    let (engine, tools) = (process::command(), super::Command::command());
+    let (engine, tools) = (process::command(), super::command::Command::command());
     let is_tool = |name: &str| engine.find_subcommand(name).is_none();
     let added = tools.get_subcommands().filter(|tool| is_tool(tool.get_name()));
     // This reading serves `--help` and errors, with all the commands in one list.

@@ -1,101 +1,62 @@
-//! The tools around the engine: matches, records and protocol checks.
+//! The tools around the engine. The feature `records` gives the parts that need no process, and `tools` all of them.
 
+#![cfg_attr(not(feature = "tools"), allow(dead_code, unused_imports, reason = "the commands use the rest"))]
+
+#[cfg(feature = "tools")]
 mod arena;
+#[cfg(feature = "tools")]
 mod chart;
+#[cfg(feature = "tools")]
 mod check;
+#[cfg(feature = "tools")]
 mod combined;
+#[cfg(feature = "tools")]
+mod command;
+#[cfg(feature = "tools")]
 mod difference;
+#[cfg(feature = "tools")]
 mod entrant;
-#[cfg(any(test, fuzzing))]
+#[cfg(all(feature = "tools", any(test, fuzzing)))]
 pub mod fuzzing;
-mod gui;
+pub mod gui;
+#[cfg(feature = "tools")]
 mod halt;
 mod import;
+#[cfg(feature = "tools")]
 mod learn;
+#[cfg(feature = "tools")]
 mod limit;
+#[cfg(feature = "tools")]
 mod openings;
+#[cfg(feature = "tools")]
 mod process;
+#[cfg(feature = "tools")]
 mod progress;
 mod records;
 mod review;
+#[cfg(feature = "tools")]
 mod shards;
+#[cfg(feature = "tools")]
 mod statistics;
+#[cfg(feature = "tools")]
 mod train;
+pub mod training_games;
+#[cfg(feature = "tools")]
 mod wire;
+#[cfg(feature = "tools")]
 mod words;
 
 use std::fmt;
 use std::io::Write;
-use std::process::ExitCode;
+#[cfg(not(feature = "process"))]
+use std::io::stderr;
 
-use clap::{CommandFactory, FromArgMatches, Parser};
-
-use crate::Registry;
-use crate::process::{completions, describe, terminal};
-pub use combined::run_with_engine;
-
-/// Matches, reviews, training and a board in the browser, for GAMES
-#[derive(Parser)]
-#[command(name = "plyforge-tools", version)]
-enum Command {
-    /// Play engines against each other
-    Match(Box<arena::MatchArguments>),
-    /// Judge the pentanomial counts of a match
-    Sprt(arena::SprtArguments),
-    /// Replay the protocol's transcripts against an engine, and say what it gets wrong
-    Check(check::CheckArguments),
-    /// Print recorded games in another form
-    Convert(import::ConvertArguments),
-    /// Review games: find the mistakes, and the better moves
-    Analyze(review::AnalyzeArguments),
-    /// Play and analyse on a board in the browser
-    Gui(gui::GuiArguments),
-    /// Learn a player from the rules alone, by playing itself
-    Learn(learn::LearnArguments),
-    /// Play games for training, join shards of them, or sum them up
-    Selfplay(train::SelfplayArguments),
-    /// Tune an evaluation's weights or the search's parameters
-    Tune(train::TuneArguments),
-    /// Train a network on files from selfplay
-    Train(train::TrainArguments),
-    /// Print a script with which a shell completes these commands
-    Completions(completions::Arguments),
-}
-
-/// Runs the `plyforge-tools` command line, with the process's arguments, for the games in `registry`.
-///
-/// ```no_run
-/// fn main() -> std::process::ExitCode {
-///     plyforge::tools::run(&plyforge::Registry::built_in())
-/// }
-/// ```
-#[must_use]
-pub fn run(registry: &Registry) -> ExitCode {
-    let run = |matches| Command::from_arg_matches(&matches)?.run(registry, &mut terminal::stdout());
-    terminal::run(describe(Command::command(), registry), run)
-}
-
-impl Command {
-    fn run(self, registry: &Registry, output: &mut dyn Write) -> anyhow::Result<ExitCode> {
-        match self {
-            Self::Match(arguments) => arguments.run(registry, output),
-            Self::Sprt(arguments) => arguments.run(output),
-            Self::Check(arguments) => arguments.run(output),
-            Self::Convert(arguments) => arguments.run(registry, output),
-            Self::Analyze(arguments) => arguments.run(registry, output),
-            Self::Gui(arguments) => arguments.run(registry, output),
-            Self::Learn(arguments) => arguments.run(registry, output),
-            Self::Selfplay(arguments) => arguments.run(registry, output),
-            Self::Tune(arguments) => arguments.run(registry, output),
-            Self::Train(arguments) => arguments.run(registry, output),
-            Self::Completions(arguments) => {
-                arguments.run(describe(Self::command(), registry), registry).map(|()| ExitCode::SUCCESS)
-            }
-        }
-    }
-}
+#[cfg(feature = "tools")]
+pub use self::{combined::run_with_engine, command::run};
+#[cfg(feature = "process")]
+use crate::process::terminal::stderr;
 
 /// Unlike `eprintln!`, this survives a closed standard error.
 fn warn(message: fmt::Arguments) {
-    let _ = writeln!(terminal::stderr(), "warning: {message}");
+    let _ = writeln!(stderr(), "warning: {message}");
 }

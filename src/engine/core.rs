@@ -36,6 +36,9 @@ pub struct Engine {
 }
 
 impl Engine {
+    /// What it calls itself.
+    pub const NAME: &str = concat!("Plyforge ", env!("CARGO_PKG_VERSION"));
+
     /// An engine for the registry's first game, with default options.
     pub fn new(registry: Registry, clock: impl Clock + 'static) -> Self {
         Self::with_host(registry, Host::new(clock))
@@ -50,6 +53,16 @@ impl Engine {
     /// A handle that ends the search that is running. It does nothing to later ones.
     pub fn stopper(&self) -> Stopper {
         self.stopper.clone()
+    }
+
+    /// The value of the Game option.
+    pub fn game(&self) -> &Spec {
+        &self.game
+    }
+
+    /// The position that `go` would search.
+    pub fn position(&self) -> &Position {
+        &self.position
     }
 
     /// Runs one line of the protocol to its end, and calls `reply` with each line of the answer.
@@ -149,7 +162,7 @@ impl Engine {
     }
 
     fn greet(&self, dialect: Dialect, output: Output) {
-        output(Reply::Name(concat!("Plyforge ", env!("CARGO_PKG_VERSION")).to_owned()));
+        output(Reply::Name(Self::NAME.to_owned()));
         output(Reply::Author("the Plyforge developers".to_owned()));
         // A host need not send what it takes for the default, and `--game` may have changed that.
         let game = ("Game", OptionKind::Text(self.game.to_string()));

@@ -7,8 +7,8 @@ use clap::Parser;
 use tempfile::TempDir;
 
 use crate::Registry;
-use crate::tools::Command;
-use crate::tools::train::checksum;
+use crate::tools::command::Command;
+use crate::tools::training_games::checksum;
 
 const TUNERS: [(&str, &str); 3] = [
     ("genetic", "--game filler:size=3x3 --population 4 --games 2 --generations 3"),

@@ -2,35 +2,46 @@
 //!
 //! No request names a path or a program, and the engine gets only text that the rules themselves have written.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::sync::mpsc::UnboundedSender;
 
-use super::engines::Engines;
 use super::frame::Frame;
-use super::server::MOST_BODY_BYTES;
+use super::staff::Staff;
 use super::{saved, sheet};
-use crate::Registry;
 use crate::game::scene::Draft;
 use crate::game::{MOST_SEATS, Spec, choose, text};
 use crate::protocol::Go;
 use crate::tools::import::{Reader, ReplayedGame};
 use crate::tools::records::{GameRecord, Ruleset, play_and_spell};
-use crate::tools::review::{Budget, Findings, Launch, Listener, Question, Rating, review};
+use crate::tools::review::{Budget, Findings, Listener, Question, Rating, Resident, review};
+use crate::{Clock, Engine, Registry};
 
 const LEVELS: [&str; 5] = ["random", "easy", "medium", "hard", "max"];
 const MOST_LINES: usize = 8;
 
-pub(super) struct Api {
+pub(super) const MOST_BODY_BYTES: usize = 64 << 20;
+
+/// The page, while it waits for an answer.
+pub trait Caller: Sync {
+    /// Passes on what a search or a review has found so far.
+    fn tell(&self, news: Value);
+
+    /// Whether it has stopped waiting.
+    fn is_gone(&self) -> bool;
+}
+
+/// Answers the page's calls. What they hold is between the page and this type, and changes with any release.
+pub struct Api {
     registry: Registry,
-    engines: Engines,
+    engines: Box<dyn Staff>,
+    clock: Arc<dyn Clock>,
     /// A key by which a tab knows the file on the command line again, and that file's text.
     given: Option<(String, String)>,
     /// A large board takes a while to lay out, and nearly every request is about the same one as the last.
@@ -64,43 +75,47 @@ struct Request {
 }
 
 struct Page<'a> {
-    sender: &'a UnboundedSender<Value>,
-    is_replaced: &'a dyn Fn() -> bool,
+    caller: &'a dyn Caller,
+    is_replaced: &'a (dyn Fn() -> bool + Sync),
     wants_lines: bool,
-    began: Cell<Instant>,
-}
-
-impl<'a> Page<'a> {
-    fn new(sender: &'a UnboundedSender<Value>, is_replaced: &'a dyn Fn() -> bool, wants_lines: bool) -> Self {
-        Self { sender, is_replaced, wants_lines, began: Cell::new(Instant::now()) }
-    }
+    clock: &'a dyn Clock,
+    began: Mutex<Duration>,
 }
 
 impl Listener for Page<'_> {
     fn begin(&self) {
-        self.began.set(Instant::now());
+        *self.began.lock() = self.clock.now();
     }
 
     fn hear(&self, analysis: &Findings) {
         if self.wants_lines {
-            let _ = self.sender.send(json!({ "news": analysis }));
+            self.caller.tell(json!(analysis));
         }
     }
 
     fn is_gone(&self) -> bool {
-        self.sender.is_closed() || (self.is_replaced)()
+        self.caller.is_gone() || (self.is_replaced)()
     }
 }
 
 impl Api {
-    pub fn new(registry: Registry, launch: Launch, given: Option<String>) -> Result<Self> {
+    pub(super) fn new(
+        registry: Registry,
+        engines: Box<dyn Staff>,
+        clock: Arc<dyn Clock>,
+        given: Option<String>,
+    ) -> Self {
         let key = |text: &str| format!("{:x}", BuildHasherDefault::<DefaultHasher>::new().hash_one(text));
-        let given = given.map(|text| (key(&text), text));
-        Ok(Self { registry, engines: Engines::start(launch)?, given, last_rules: Mutex::new(None) })
+        Self { registry, engines, clock, given: given.map(|text| (key(&text), text)), last_rules: Mutex::new(None) }
+    }
+
+    /// One that searches on the calling thread. Once a caller is gone, the engine's stopper must end the search.
+    pub fn with_engine(registry: Registry, engine: Engine, clock: impl Clock + 'static) -> Self {
+        Self::new(registry, Box::new(Mutex::new(Resident::new(engine))), Arc::new(clock), None)
     }
 
     /// The body is a line of JSON. For `open` and `decode`, a file's bytes follow it.
-    pub fn call(&self, name: &str, body: &[u8], sender: &UnboundedSender<Value>) -> Result<Value> {
+    pub fn call(&self, name: &str, body: &[u8], caller: &dyn Caller) -> Result<Value> {
         let (head, file) = body.split_at(body.iter().position(|&byte| byte == b'\n').map_or(body.len(), |end| end + 1));
         let request: Request = serde_json::from_slice(head).context("the request is malformed")?;
         match name {
@@ -120,8 +135,8 @@ impl Api {
                 let record = request.record.context("the request lacks its record")?;
                 Ok(sheet::write(ReplayedGame::of_record(&self.registry, record)?)?.into())
             }
-            "search" => self.search(&request, sender),
-            "review" => self.review(&request, sender),
+            "search" => self.search(&request, caller),
+            "review" => self.review(&request, caller),
             _ => bail!("there is no such call"),
         }
     }
@@ -137,7 +152,7 @@ impl Api {
         let unopened = self.given.as_ref().filter(|(key, _)| request.opened.as_ref() != Some(key));
         let (key, given) = unopened.map(|(key, text)| (key, open(text))).unzip();
         Ok(
-            json!({"games": games, "engine": self.engines.name, "given": given, "givenKey": key, "mostBytes": MOST_BODY_BYTES}),
+            json!({"games": games, "engine": self.engines.name(), "given": given, "givenKey": key, "mostBytes": MOST_BODY_BYTES}),
         )
     }
 
@@ -184,7 +199,7 @@ impl Api {
         Ok(entries.into())
     }
 
-    fn search(&self, request: &Request, sender: &UnboundedSender<Value>) -> Result<Value> {
+    fn search(&self, request: &Request, caller: &dyn Caller) -> Result<Value> {
         let game = self.game(request)?;
         let last = game.positions()?.pop().filter(|last| last.outcome().is_none()).context("the game is over")?;
         let legal = last.legal_moves().into_iter().map(|action| last.write_move(action));
@@ -197,25 +212,28 @@ impl Api {
         ensure!(go.movetime.is_some() || request.clocks.len() == game.start.seats(), "a search needs a time");
         let lines = request.lines.clamp(1, MOST_LINES);
         let question = Question { game: &game, played: game.moves.len(), go, level, lines, seed: request.seed };
-        self.engines.with(request.tab, |engine, is_replaced| {
-            let page = Page::new(sender, is_replaced, request.lines > 0);
+        self.engines.with(request.tab, &|engine, is_replaced| {
+            let clock = &*self.clock;
+            let page = Page { caller, is_replaced, wants_lines: request.lines > 0, clock, began: Mutex::default() };
             // Someone who steps quickly through a game has already moved on.
             ensure!(!page.is_gone(), "a later request has taken the engine");
             let (word, analysis) = engine.ask(&question, &page)?;
             // As in a match, an engine is charged from `go` to its move, and not for being started or reached.
-            Ok(json!({"word": word, "analysis": analysis, "milliseconds": page.began.get().elapsed().as_millis()}))
+            let milliseconds = clock.now().saturating_sub(page.began.into_inner()).as_millis();
+            Ok(json!({"word": word, "analysis": analysis, "milliseconds": milliseconds}))
         })
     }
 
-    fn review(&self, request: &Request, sender: &UnboundedSender<Value>) -> Result<Value> {
+    fn review(&self, request: &Request, caller: &dyn Caller) -> Result<Value> {
         let game = self.game(request)?;
         let time = |milliseconds: u32| Duration::from_millis(milliseconds.into());
         let budget = request.gametime.map(time).map(Budget::Game).or(request.movetime.map(time).map(Budget::Move));
         let budget = budget.context("a review needs a time")?;
-        self.engines.with(request.tab, |engine, is_replaced| {
-            let page = Page::new(sender, is_replaced, false);
-            review(engine, &game, budget, request.later.clone(), &page, |index, judgement| {
-                let _ = sender.send(json!({"news": {"index": index, "judgement": judgement}}));
+        self.engines.with(request.tab, &|engine, is_replaced| {
+            let clock = &*self.clock;
+            let page = Page { caller, is_replaced, wants_lines: false, clock, began: Mutex::default() };
+            review(engine, clock, &game, budget, request.later.clone(), &page, |index, judgement| {
+                caller.tell(json!({"index": index, "judgement": judgement}));
             })?;
             Ok(Value::Null)
         })

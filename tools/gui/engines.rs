@@ -5,7 +5,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::Result;
 use parking_lot::Mutex;
+use serde_json::Value;
 
+use super::staff::{Staff, Work};
 use crate::tools::review::{Analyst, Launch};
 
 /// Beyond this many, a new tab takes over the engine that has been left alone for longest.
@@ -21,7 +23,7 @@ pub(super) struct Engines {
     launch: Launch,
     /// Each with its tab's number, the last used at the end. The first engine waits for a tab.
     desks: Mutex<Vec<(Option<u32>, Arc<Desk>)>>,
-    pub name: String,
+    name: String,
 }
 
 impl Desk {
@@ -37,14 +39,6 @@ impl Engines {
         Ok(Self { launch, name: engine.name()?, desks: Mutex::new(vec![(None, Desk::new(engine))]) })
     }
 
-    /// `work` gets the tab's engine, and a test for whether a later request is waiting for it.
-    pub fn with<T>(&self, tab: u32, work: impl FnOnce(&mut Analyst, &dyn Fn() -> bool) -> T) -> T {
-        let desk = self.desk(tab);
-        let ticket = desk.latest.fetch_add(1, Ordering::Relaxed) + 1;
-        let mut engine = desk.engine.lock();
-        work(&mut engine, &|| desk.latest.load(Ordering::Relaxed) != ticket)
-    }
-
     fn desk(&self, tab: u32) -> Arc<Desk> {
         let mut desks = self.desks.lock();
         let own = desks.iter().position(|(owner, _)| owner.is_none_or(|owner| owner == tab));
@@ -54,5 +48,17 @@ impl Engines {
         };
         desks.push((Some(tab), desk.clone()));
         desk
+    }
+}
+
+impl Staff for Engines {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn with(&self, tab: u32, work: Work) -> Result<Value> {
+        let desk = self.desk(tab);
+        let ticket = desk.latest.fetch_add(1, Ordering::Relaxed) + 1;
+        work(&mut *desk.engine.lock(), &|| desk.latest.load(Ordering::Relaxed) != ticket)
     }
 }

@@ -13,15 +13,13 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::serve::ListenerExt;
 use parking_lot::Mutex;
-use serde_json::json;
+use serde_json::{Value, json};
 use tempfile::TempPath;
 use tokio::sync::mpsc;
 
-use super::api::Api;
+use super::api::{Api, Caller, MOST_BODY_BYTES};
 use super::page::PageFiles;
 use super::secret::Secret;
-
-pub(super) const MOST_BODY_BYTES: usize = 64 << 20;
 
 const POLICY: &str =
     "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
@@ -100,6 +98,16 @@ async fn file(address: Uri) -> Response {
     match PageFiles::iter().find(|name| name == wanted).and_then(|name| PageFiles::get(&name)) {
         Some(file) => ([(header::CONTENT_TYPE, file.metadata.mimetype())], file.data).into_response(),
         None => (StatusCode::NOT_FOUND, "there is no such page\n").into_response(),
+    }
+}
+
+impl Caller for mpsc::UnboundedSender<Value> {
+    fn tell(&self, news: Value) {
+        let _ = self.send(json!({ "news": news }));
+    }
+
+    fn is_gone(&self) -> bool {
+        self.is_closed()
     }
 }
 

@@ -4,6 +4,7 @@
 //! rules on them. Whatever looks like a move, a move number, a result or a header is either used, or an error.
 
 mod attempt;
+#[cfg(feature = "tools")]
 mod convert;
 mod ending;
 mod games;
@@ -20,6 +21,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
+#[cfg(feature = "tools")]
 pub(crate) use convert::ConvertArguments;
 pub(crate) use native::write_native;
 pub(crate) use replay::ReplayedGame;
@@ -52,6 +54,7 @@ pub(crate) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// For a command line, with the value of its `--game`.
+    #[cfg(feature = "tools")]
     pub fn new(registry: &'a Registry, spec: Option<&str>) -> Result<Self> {
         let required = spec.map(|spec| Ruleset::open(registry, spec)).transpose().context("--game")?;
         Ok(Self { registry, required, likely: None })

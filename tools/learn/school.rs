@@ -14,12 +14,12 @@ use crate::eval::{PlayerFile, centipawns};
 use crate::game::{Algorithm, Random};
 use crate::tools::records::Ruleset;
 use crate::tools::train::contestant::{Contestant, plain_options};
-use crate::tools::train::data::{Reader, Writer};
 use crate::tools::train::network::{Lessons, Teaching, Trainer};
 use crate::tools::train::play;
 use crate::tools::train::pool::Pool;
 use crate::tools::train::ranking::Ranker;
 use crate::tools::train::selfplay::Recipe;
+use crate::tools::training_games::{Reader, Writer};
 use crate::{Limits, Options, Outcome, Position, Registry};
 
 /// Training looks back over this share of all games. Those of weaker players would hold it back.

@@ -8,7 +8,6 @@ use anyhow::Result;
 use super::GameRecord;
 use crate::game::records::RecordFormats;
 use crate::game::{InputError, Spec, quoted, text};
-use crate::process::system;
 use crate::{Definition, Position, Registry, Variant};
 
 /// Everything that fixes a game's rules and start, on any machine.
@@ -23,11 +22,12 @@ pub(crate) struct Ruleset {
 
 impl Ruleset {
     /// Reads the files that the spec names from disk.
+    #[cfg(feature = "tools")]
     pub fn open(registry: &Registry, spec: &str) -> Result<Self> {
         let spec: Spec = spec.parse()?;
         let files = RefCell::new(BTreeMap::new());
         let read = |path: &str| {
-            let text = text::decode(&system::host().read_file(path)?);
+            let text = text::decode(&crate::process::system::host().read_file(path)?);
             files.borrow_mut().insert(path.to_owned(), text.clone());
             Ok(text.into_bytes())
         };

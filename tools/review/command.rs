@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use super::{Analyst, Budget, Judgement, Launch, Listener, review};
 use crate::Registry;
+use crate::process::system;
 use crate::tools::gui::Report;
 use crate::tools::import::{Reader, ReplayedGame};
 use crate::tools::records::GameRecord;
@@ -121,7 +122,7 @@ impl Reviewed {
     fn new(engine: &mut Analyst, game: ReplayedGame, budget: Budget) -> Result<Self> {
         let progress = ProgressBar::new(game.moves.len() as u64).with_finish(ProgressFinish::AndClear);
         let mut judgements = Vec::new();
-        review(engine, &game, budget, None, &Patient, |_, judgement| {
+        review(engine, &*system::host().clock, &game, budget, None, &Patient, |_, judgement| {
             judgements.push(judgement);
             progress.inc(1);
         })?;

@@ -8,9 +8,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use tempfile::NamedTempFile;
 
-use super::Findings;
+use super::{Adviser, Findings, Listener, Question};
 use crate::game::Spec;
-use crate::protocol::{Command, Dialect, Go, Reply};
+use crate::protocol::{Command, Dialect, Reply};
 use crate::tools::entrant::Description;
 use crate::tools::halt::Halt;
 use crate::tools::import::ReplayedGame;
@@ -47,26 +47,6 @@ impl Launch {
     }
 }
 
-pub(crate) struct Question<'a> {
-    pub game: &'a ReplayedGame,
-    /// How many of the game's moves lead to the position.
-    pub played: usize,
-    /// It must have a `movetime`, a clock or a number of nodes.
-    pub go: Go,
-    pub level: &'a str,
-    pub lines: usize,
-    pub seed: u32,
-}
-
-pub(crate) trait Listener {
-    /// The engine is ready, and has been told to search.
-    fn begin(&self) {}
-    fn hear(&self, _analysis: &Findings) {}
-    fn is_gone(&self) -> bool {
-        false
-    }
-}
-
 pub(crate) struct Analyst {
     launch: Launch,
     running: Option<Running>,
@@ -90,17 +70,18 @@ impl Analyst {
         self.with_process(|running| Ok(running.name.clone()))
     }
 
-    /// The legal move that the engine chooses, and its last lines. The position must not be a finished game.
-    pub fn ask(&mut self, question: &Question, listener: &dyn Listener) -> Result<(String, Findings)> {
-        self.with_process(|running| running.set_up(question).and_then(|()| running.search(question, listener)))
-    }
-
     /// After any failure the process is ended, since nobody knows what it would say next.
     fn with_process<T>(&mut self, work: impl FnOnce(&mut Running) -> Result<T>) -> Result<T> {
         let mut running = self.running.take().map_or_else(|| Running::start(&self.launch), Ok)?;
         let result = work(&mut running)?;
         self.running = Some(running);
         Ok(result)
+    }
+}
+
+impl Adviser for Analyst {
+    fn ask(&mut self, question: &Question, listener: &dyn Listener) -> Result<(String, Findings)> {
+        self.with_process(|running| running.set_up(question).and_then(|()| running.search(question, listener)))
     }
 }
 

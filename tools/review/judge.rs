@@ -1,14 +1,14 @@
 //! Judges each move of a game by how much of the expected result it gave away.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Analyst, Listener, Question, Rating};
-use crate::Position;
+use super::{Adviser, Listener, Question, Rating};
 use crate::protocol::Go;
 use crate::tools::import::ReplayedGame;
+use crate::{Clock, Position};
 
 /// How far a move's expected result may lie from the next position's. Evaluations lean towards one side or the other
 /// with the turn, and that lean must not count as a loss.
@@ -95,17 +95,18 @@ impl Judgement {
 /// what was found later in the game. To go on with a review that was stopped, give the moves that are left, and as
 /// `later` the value of the position after them.
 pub(crate) fn review(
-    engine: &mut Analyst,
+    engine: &mut dyn Adviser,
+    clock: &dyn Clock,
     game: &ReplayedGame,
     budget: Budget,
     mut later: Option<Rating>,
     listener: &dyn Listener,
     mut report: impl FnMut(usize, Judgement),
 ) -> Result<()> {
-    let (positions, started) = (game.positions()?, Instant::now());
+    let (positions, started) = (game.positions()?, clock.now());
     for index in (0..game.moves.len()).rev() {
         let budget = match budget {
-            Budget::Game(time) => Budget::Move(time.saturating_sub(started.elapsed()) / (index as u32 + 1)),
+            Budget::Game(time) => Budget::Move((started + time).saturating_sub(clock.now()) / (index as u32 + 1)),
             budget => budget,
         };
         let position = &positions[index];
@@ -133,7 +134,7 @@ fn sequel(before: &Position, after: &Position, later: Option<Rating>) -> Option<
 type RatedLine = (Vec<String>, Rating);
 
 struct Case<'a> {
-    engine: &'a mut Analyst,
+    engine: &'a mut dyn Adviser,
     game: &'a ReplayedGame,
     index: usize,
     position: &'a Position,

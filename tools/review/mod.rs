@@ -1,14 +1,23 @@
 //! Asks an engine about positions and whole games. `docs/review.md` is the manual.
 
+mod adviser;
 mod analysis;
+#[cfg(feature = "tools")]
 mod command;
+#[cfg(feature = "tools")]
 mod engine;
 mod judge;
 mod rating;
+mod resident;
+#[cfg(feature = "tools")]
 mod text;
 
+pub(super) use adviser::{Adviser, Listener, Question};
 pub(super) use analysis::Findings;
+#[cfg(feature = "tools")]
 pub(super) use command::AnalyzeArguments;
-pub(super) use engine::{Analyst, Launch, Listener, Question};
+#[cfg(feature = "tools")]
+pub(super) use engine::{Analyst, Launch};
 pub(super) use judge::{Budget, Judgement, review};
 pub(super) use rating::Rating;
+pub(super) use resident::Resident;

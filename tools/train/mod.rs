@@ -2,7 +2,6 @@
 
 mod calibration;
 pub(super) mod contestant;
-pub(super) mod data;
 pub(super) mod network;
 pub(super) mod play;
 pub(super) mod pool;
@@ -11,8 +10,6 @@ pub(super) mod selfplay;
 mod targets;
 mod tune;
 
-#[cfg(any(test, fuzzing))]
-pub(super) use data::checksum;
 pub(super) use selfplay::SelfplayArguments;
 pub(super) use tune::{TrainArguments, TuneArguments};
 

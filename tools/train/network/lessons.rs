@@ -14,9 +14,9 @@ use crate::eval::{centipawns, expected_result};
 use crate::game::{Inputs, MOST_SEATS, Seat, mix};
 use crate::tools::halt::Halt;
 use crate::tools::records::Ruleset;
-use crate::tools::train::data::{PlayedGame, Reader};
 use crate::tools::train::play::result_for;
 use crate::tools::train::targets::{HELD_OUT_ONE_IN, Verdict, targets};
+use crate::tools::training_games::{PlayedGame, Reader};
 use crate::{Position, Registry};
 
 /// What the games say counts this much beside a true result. It tells an easy draw from one that hangs by a thread.

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 
 use super::header_difference;
 use crate::files::FileKind;
-use crate::tools::train::data::{Reader, Writer};
+use crate::tools::training_games::{Reader, Writer};
 
 /// Games take long to play, so not even a file of them is replaced.
 const JOINED: FileKind = FileKind { name: "a file of games", start: None };

@@ -13,7 +13,6 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
 
 use super::contestant::{Contestant, read_words};
-use super::data::{Header, PlayedGame, Ply, Reader, Writer};
 use super::parse_share;
 use super::play::{self, Playground};
 use super::pool::Pool;
@@ -23,6 +22,7 @@ use crate::tools::halt::INTERRUPTED;
 use crate::tools::progress::Progress;
 use crate::tools::records::Ruleset;
 use crate::tools::shards::Sharing;
+use crate::tools::training_games::{Header, PlayedGame, Ply, Reader, Writer};
 
 /// Keeps the sum of a shard's first game and its length within a number.
 const MOST_GAMES: u64 = 1 << 48;

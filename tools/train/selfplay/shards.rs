@@ -12,8 +12,8 @@ use super::{PlayArguments, Recipe};
 use crate::game::Outcome;
 use crate::tools::halt::Halt;
 use crate::tools::shards::{Inputs, Job, Merger, Shard, Sharing, Wanted, print_results};
-use crate::tools::train::data::{PlayedGame, Ply};
 use crate::tools::train::pool::Pool;
+use crate::tools::training_games::{PlayedGame, Ply};
 
 #[derive(Serialize, Deserialize)]
 struct SharedGame {

@@ -13,8 +13,8 @@ use crate::eval::expected_result;
 use crate::game::Outcome;
 use crate::tools::records::Ruleset;
 use crate::tools::train::calibration::best_factor;
-use crate::tools::train::data::{Header, PlayedGame, Reader};
 use crate::tools::train::play::result_for;
+use crate::tools::training_games::{Header, PlayedGame, Reader};
 
 /// More scores than this make the factor slower to find, and no more exact.
 const MOST_SCORES: usize = 1 << 20;

@@ -17,9 +17,9 @@ use crate::tools::halt::INTERRUPTED;
 use crate::tools::records::Ruleset;
 use crate::tools::train::calibration::best_factor;
 use crate::tools::train::contestant::plain_options;
-use crate::tools::train::data::Reader;
 use crate::tools::train::pool::Pool;
 use crate::tools::train::{parse_share, play};
+use crate::tools::training_games::Reader;
 
 /// Updates in an epoch, however much data there is, so that a rate means the same for all.
 const BATCHES: usize = 256;

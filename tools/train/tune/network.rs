@@ -14,10 +14,10 @@ use crate::eval::network::Shape;
 use crate::process::system;
 use crate::tools::halt::INTERRUPTED;
 use crate::tools::train::contestant::plain_options;
-use crate::tools::train::data::Reader;
 use crate::tools::train::network::{Adam, Lessons, Model, Schedule, Teaching, Trainer, shapes};
 use crate::tools::train::pool::Pool;
 use crate::tools::train::{parse_share, play};
+use crate::tools::training_games::Reader;
 
 #[derive(clap::Args)]
 pub(crate) struct TrainArguments {

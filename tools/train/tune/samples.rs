@@ -11,9 +11,9 @@ use crate::eval::expected_result;
 use crate::game::mix;
 use crate::tools::halt::Halt;
 use crate::tools::records::Ruleset;
-use crate::tools::train::data::{PlayedGame, Reader};
 use crate::tools::train::play::result_for;
 use crate::tools::train::targets::{HELD_OUT_ONE_IN, Verdict, targets};
+use crate::tools::training_games::{PlayedGame, Reader};
 
 pub(super) struct Sample {
     counts: Range<usize>,

@@ -4,6 +4,8 @@
 
 mod coding;
 mod reader;
+mod replayer;
+#[cfg(feature = "tools")]
 mod writer;
 
 use std::collections::BTreeMap;
@@ -15,6 +17,8 @@ use serde::{Deserialize, Serialize};
 #[cfg(any(test, fuzzing))]
 pub(crate) use coding::checksum;
 pub(crate) use reader::Reader;
+pub use replayer::{Replayer, Sample};
+#[cfg(feature = "tools")]
 pub(crate) use writer::Writer;
 
 use crate::game::{Outcome, quoted};
