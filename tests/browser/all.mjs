@@ -7,6 +7,7 @@ import './edit.mjs';
 import './fairness.mjs';
 import './firefox.mjs';
 import './games.mjs';
+import './link.mjs';
 import './play.mjs';
 import './report.mjs';
 import './secret.mjs';

@@ -16,6 +16,7 @@ import { listGames } from './games.js';
 import { showHelp } from './help.js';
 import { flush, keepGame, keepSoon, resumeLast, showUnkept } from './library.js';
 import { EnginePanel, lineMarks } from './lines.js';
+import { hasLink, openLink } from './link.js';
 import { suggestion } from './marks.js';
 import { isForOthers } from './navigation.js';
 import { askForHint, awaitsPerson, conduct, hintFor, isOver, isPerson, makeMove, watchClock } from './play.js';
@@ -236,6 +237,7 @@ function listen(page) {
   onChange(keepGame);
   onChange(() => page.draw());
   addEventListener('pagehide', flush);
+  addEventListener('hashchange', () => hasLink() && openLink());
   addEventListener('beforeunload', (event) => hasRefused() && event.preventDefault());
   document.addEventListener('visibilitychange', changed);
   addEventListener('keydown', (event) => page.press(event));
@@ -264,5 +266,6 @@ const isResumed = await resumeLast().catch((error) => notify(`The last game cann
 if (!isResumed) await showUnkept(newStory({ spec: session.welcome.games[0].name, files: {}, fen: null }));
 listen(new Page());
 changed();
-if (session.welcome.given) openEntries(session.welcome.given, 'The file on the command line', true);
+if (hasLink()) openLink();
+else if (session.welcome.given) openEntries(session.welcome.given, 'The file on the command line', true);
 else if (!isResumed) newGame();

@@ -4,8 +4,10 @@ import { call } from './api.js';
 import { closeDialog, notify, openDialog } from './dialog.js';
 import { button, html, messageOf } from './dom.js';
 import { draftedSetup } from './drafts.js';
+import { linkTo } from './link.js';
 import { newStory, writeRecord } from './record.js';
 import { session } from './session.js';
+import { wordsTo } from './tree.js';
 
 /**
  * @param {string} text
@@ -46,9 +48,12 @@ export async function saveGame() {
     class: 'primary',
     autofocus: true,
   });
+  // Some browsers let a page copy only at the very moment of a click.
+  const address = await linkTo(record, story.draft ? [] : wordsTo(session.node));
+  const link = button('Copy a link', () => copy(address).then(closeDialog));
   // The record needs no server, so it is on offer whatever becomes of the text.
   const text = html('div', { class: 'stack' });
-  openDialog('Save', html('div', { class: 'row' }, whole), text);
+  openDialog('Save', html('div', { class: 'row' }, whole, link), text);
   const excuse = (/** @type {unknown} */ error) => [html('p', { class: 'help' }, `${messageOf(error)}.`)];
   text.append(...(await call('write', { record }).then(asText, excuse)));
 }
