@@ -10,6 +10,7 @@ import { pathToFileURL } from 'node:url';
 import {
   DATA,
   OPTIONS,
+  PROGRAM_ONLY,
   TOOLS,
   click,
   loadFen,
@@ -51,7 +52,7 @@ test('an imported game is reviewed, with a graph and the better move', async (co
   await page.locator('.branch [aria-current]').waitFor();
 });
 
-test('a game is saved and opened again with its branches and analysis', async (context) => {
+test('a game is saved and opened again with its branches and analysis', PROGRAM_ONLY, async (context) => {
   const page = await visit(context, address);
   await newGame(page, 'Bagh-Chal', {}, 'Analyse');
   await click(page, 'c3', 'a1', 'b2');
@@ -79,7 +80,7 @@ test('a game is saved and opened again with its branches and analysis', async (c
   assert.deepEqual(await movesOn(other), ['c3', 'e5-d4']);
 });
 
-test('a game that the first release saved still opens', async (context) => {
+test('a game that the first release saved still opens', PROGRAM_ONLY, async (context) => {
   const page = await visit(context, await startServer(OPTIONS, join(DATA, 'games/saved-1.jsonl')));
   await sees(page, '.branch .branch', 'c3');
   await sees(page, '.remark', 'Mistake.');

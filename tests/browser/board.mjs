@@ -6,7 +6,19 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 
-import { DATA, click, loadFen, movesOn, newGame, press, scratch, sees, startServer, visit } from './support.mjs';
+import {
+  DATA,
+  PROGRAM_ONLY,
+  click,
+  loadFen,
+  movesOn,
+  newGame,
+  press,
+  scratch,
+  sees,
+  startServer,
+  visit,
+} from './support.mjs';
 
 /** @import {Page} from '../../tools/gui/playwright.js' */
 
@@ -196,7 +208,7 @@ for (const action of /** @type {const} */ (['click', 'tap'])) {
   });
 }
 
-test("the rules follow the game's settings", async (context) => {
+test("the rules follow the game's settings", PROGRAM_ONLY, async (context) => {
   const page = await visit(context, address);
   const rules = async () => {
     await press(page, 'How to play');

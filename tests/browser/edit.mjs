@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { click, loadFen, newGame, press, sees, startServer, visit } from './support.mjs';
+import { PROGRAM_ONLY, click, loadFen, newGame, press, sees, startServer, visit } from './support.mjs';
 import { PEOPLE, closeDialog, goBackTo, lists, paste, savedRecord } from './user.mjs';
 
 /** @import {Page} from '../../tools/gui/playwright.js' */
@@ -89,7 +89,7 @@ for (const [game, fen, counter, limit] of [
   ['Bagh-Chal', 'TGGGT/GGGGG/GG1GG/GGGG1/T1GGT g 0 2 37', 'Quiet moves', '200'],
   ['Filler', 'kgkr/gbpk/kgky 1 3', 'Moves that took nothing', '4'],
 ]) {
-  test(`the editor keeps ${game}'s count of quiet moves, and knows a finished game`, async (context) => {
+  test(`the editor keeps ${game}'s count of quiet moves, and knows a finished game`, PROGRAM_ONLY, async (context) => {
     const page = await visit(context, address);
     await newGame(page, game, {}, 'Analyse');
     await loadFen(page, fen);

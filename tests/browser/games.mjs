@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 
-import { DATA, click, loadFen, movesOn, newGame, press, sees, startServer, visit } from './support.mjs';
+import { DATA, PROGRAM_ONLY, click, loadFen, movesOn, newGame, press, sees, startServer, visit } from './support.mjs';
 import {
   PEOPLE,
   RESIGNED,
@@ -126,7 +126,7 @@ test('a save that the browser refuses is reported, and made up for later', async
   assert.equal((await listed(page)).length, 2);
 });
 
-test('edits are undone and redone one by one, also after a reload', async (context) => {
+test('edits are undone and redone one by one, also after a reload', PROGRAM_ONLY, async (context) => {
   const page = await quietVisit(context);
   await newGame(page, 'Bagh-Chal', {}, 'Analyse');
   await click(page, 'c3', 'a1', 'b2', 'd3');
@@ -153,7 +153,7 @@ test('edits are undone and redone one by one, also after a reload', async (conte
   await lists(page, 'c3 a1-b2');
 });
 
-test("analysis never changes a record's names, moves or result", async (context) => {
+test("analysis never changes a record's names, moves or result", PROGRAM_ONLY, async (context) => {
   const page = await quietVisit(context);
   await paste(page, RESIGNED);
   await page.keyboard.press('End');
@@ -200,7 +200,7 @@ test('the moves as text keep the names and the result', async (context) => {
   }
 });
 
-test("a file's games keep their reviews and branches, and a damaged one is stepped over", async (context) => {
+test("a file's games keep their reviews and branches, and a damaged one is stepped over", PROGRAM_ONLY, async (context) => {
   const record = (/** @type {string[]} */ ...moves) =>
     JSON.stringify({ version: 1, spec: 'baghchal', moves: moves.map((move) => ({ move })) });
   const page = await quietVisit(context);
@@ -226,7 +226,7 @@ test("a file's games keep their reviews and branches, and a damaged one is stepp
   await lists(page, 'b1 a1xc1');
 });
 
-test('a review that was stopped does not pass for a whole one, and can go on', async (context) => {
+test('a review that was stopped does not pass for a whole one, and can go on', PROGRAM_ONLY, async (context) => {
   const page = await quietVisit(context);
   await paste(page, RESIGNED);
   await reviewWith(page, (index) => (index === 2 ? { fault: 'mistake', loss: 0.25 } : undefined));

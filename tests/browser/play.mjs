@@ -9,6 +9,7 @@ import { test } from 'node:test';
 import {
   ENGINE,
   OPTIONS,
+  PROGRAM_ONLY,
   click,
   loadFen,
   movesOn,
@@ -82,7 +83,7 @@ test('a Twistago turn with two spins, a beam and a rescue is made by clicking', 
   await sees(page, '.branch', 'c3');
 });
 
-test('a reload keeps the game, undo takes back a turn, and each game has its own seed', async (context) => {
+test('a reload keeps the game, undo takes back a turn, and each game has its own seed', PROGRAM_ONLY, async (context) => {
   const page = await visit(context, address);
   const seeds = new Set();
   page.on('request', (request) => request.postData()?.includes('"level"') && seeds.add(request.postDataJSON().seed));
@@ -150,7 +151,7 @@ test('at phone width the board fits, a tap moves, and a flip is animated', async
   assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= 360);
 });
 
-test('when the engine is killed, the page says so and the game goes on', async (context) => {
+test('when the engine is killed, the page says so and the game goes on', PROGRAM_ONLY, async (context) => {
   const file = join(scratch, 'engine.pid');
   const page = await visit(
     context,

@@ -42,9 +42,14 @@ after(async () => {
 /** A home of the tests' own, so that they leave the user's secret alone. */
 export const homeAt = (/** @type {string} */ folder) => ({ HOME: folder, XDG_DATA_HOME: join(folder, 'data') });
 
+/** The address of the page as static files, if that is what is tested. */
+export const SITE = process.env.PLYFORGE_SITE;
+/** For a test that gives the program arguments, or comes between it and the page. */
+export const PROGRAM_ONLY = { skip: Boolean(SITE) };
+
 /** @param {string[]} more */
-export const startServer = (engine = OPTIONS, ...more) =>
-  launchServer(['--port', '0', '--no-open', '--engine', engine, ...more]);
+export const startServer = async (engine = OPTIONS, ...more) =>
+  SITE ?? launchServer(['--port', '0', '--no-open', '--engine', engine, ...more]);
 
 /** @param {string} address */
 export async function stopServer(address) {
@@ -98,9 +103,11 @@ export async function visit(test, address, options = {}) {
   /** @type {string[]} */
   const faults = [];
   page.on('pageerror', (error) => faults.push(error.message));
-  // The browser itself logs each call to a server that a test has stopped.
-  const isFault = (/** @type {string} */ text) => !text.includes('net::ERR_CONNECTION_');
-  page.on('console', (message) => message.type() === 'error' && isFault(message.text()) && faults.push(message.text()));
+  page.on('console', (message) => {
+    // The browser itself logs each call to a server that a test has stopped, and the blob that stops a worker.
+    const isExpected = message.text().includes('net::ERR_CONNECTION_') || message.location().url.startsWith('blob:');
+    if (message.type() === 'error' && !isExpected) faults.push(message.text());
+  });
   test.after(async () => {
     await context.close();
     assert.deepEqual(faults, []);
@@ -144,7 +151,9 @@ export async function newGame(page, game, fields = {}, start = 'Play') {
  */
 export async function loadFen(page, fen) {
   await page.getByLabel('FEN').fill(fen);
-  await Promise.all([page.waitForResponse('**/api/stage'), press(page, 'Load')]);
+  const board = await page.locator('.board').first().elementHandle();
+  await press(page, 'Load');
+  await page.waitForFunction((old) => !old?.isConnected, board);
   await page.locator('.moves .empty').waitFor();
 }
 

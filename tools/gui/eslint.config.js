@@ -6,7 +6,7 @@ import globals from 'globals';
 export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
-  { files: ['tests/browser/**'], languageOptions: { globals: globals.node } },
+  { files: ['tests/browser/**', 'bindings/js/assemble.js', 'bindings/js/{benches,tests}/**'], languageOptions: { globals: globals.node } },
   { rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error', 'no-eval': 'error', 'no-shadow': 'error' } },
   {
     // Only the board takes markup, and only a game's own. Everything else is built from text.
