@@ -129,10 +129,12 @@ fn a_short_try_does_not_bind_a_long_run_and_a_damaged_file_names_the_way_out() {
     scratch.run(&format!("{LEARN} --minutes 0.001 --from scratch")).succeeds();
     let mut text = scratch.read("run/learn.json");
     for (key, value) in [("youth", "0.0"), ("has_chosen", "true"), ("seconds", "0.1")] {
-        text = text.replacen(&format!(r#""{key}":{}"#, journal()[key]), &format!(r#""{key}":{value}"#), 1);
+        // A number that is read and written again may differ in its last digit, so it cannot be searched for.
+        let start = text.find(&format!(r#""{key}":"#)).unwrap() + key.len() + 3;
+        text.replace_range(start..start + text[start..].find([',', '}']).unwrap(), value);
     }
     scratch.write("run/learn.json", text);
-    assert!(journal()["has_chosen"] == true && journal()["youth"] == 0.0);
+    assert!(journal()["has_chosen"] == true && journal()["youth"] == 0.0 && journal()["seconds"] == 0.1);
     for damaged in ["run/games/00099.games", "run/latest.player"] {
         // Large, since training looks only at the latest bytes.
         scratch.write(damaged, vec![0; 1 << 20]);

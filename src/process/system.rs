@@ -9,7 +9,6 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use log::LevelFilter;
-use sysinfo::{MemoryRefreshKind, System};
 
 use crate::game::cpu;
 use crate::play::{Host, MOST_FILE_BYTES};
@@ -68,10 +67,19 @@ fn read_file(path: &str) -> io::Result<Vec<u8>> {
 }
 
 pub(super) fn free_memory() -> Option<u64> {
-    let mut system = System::new();
-    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let allowed = cgroup::free_memory(Path::new("/"));
-    Some(system.available_memory()).filter(|&bytes| bytes > 0).into_iter().chain(allowed).min()
+    available_memory().into_iter().chain(cgroup::free_memory(Path::new("/"))).min()
+}
+
+#[cfg(not(target_os = "ios"))]
+fn available_memory() -> Option<u64> {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
+    Some(system.available_memory()).filter(|&bytes| bytes > 0)
+}
+
+#[cfg(target_os = "ios")]
+fn available_memory() -> Option<u64> {
+    None
 }
 
 /// A line of progress on standard error, shown only on a terminal and cleared when it is dropped.

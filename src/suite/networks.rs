@@ -4,7 +4,7 @@ use super::{depth, position, random_game, samples, search, settings, specs};
 use crate::Options;
 use crate::eval::Evaluator;
 use crate::eval::network::{Accumulator, Sight};
-use crate::game::{Inputs, Portable};
+use crate::game::{Inputs, Level, Portable};
 
 fn layouts() -> impl Iterator<Item = (&'static str, Sight)> {
     specs()
@@ -28,12 +28,13 @@ fn image(layout: &Sight, symmetry: usize, inputs: &Inputs) -> Inputs {
 }
 
 #[test]
-fn auto_is_the_built_in_network_unless_the_margin_counts() {
+fn auto_is_the_built_in_network_unless_the_game_prefers_its_terms() {
     let mut sizes = std::collections::BTreeMap::new();
     for spec in specs() {
         let start = position(spec, "startpos");
         let name = |options| settings(&start, options).evaluator.name(start.evaluations());
-        let auto = if start.plays_for_margin() { "tuned" } else { "nnue" };
+        let auto = start.plan(Level::Max).evaluation.unwrap_or("nnue");
+        assert!(auto == "nnue" || start.game_name() == "annexation", "{spec}");
         let choices = [&[][..], &["Search=alphabeta"], &["Eval=nnue"], &["Eval=tuned"]];
         assert_eq!(choices.map(name), [auto, auto, "nnue", "tuned"], "{spec}");
         let player = Options { evaluation: Some("nnue"), ..Options::default() }.resolve(&start).player(&start);

@@ -29,8 +29,9 @@ impl<const BLOCKS: usize> Hints for Annexation<BLOCKS> {
             Level::Easy => Plan { evaluation: Some("area"), ..Plan::of(Algorithm::Greedy) },
             Level::Medium => Plan::classic("classic", MEDIUM_TURNS),
             Level::Hard => Plan { nodes: Some(HARD_PLAYOUTS), ..Plan::of(Algorithm::Mcts) },
-            // MCTS and the networks tell wins from losses, but hardly a large margin from a small one.
-            Level::Max if self.plays_for_margin() => {
+            // MCTS and the networks hardly tell a large margin from a small one. For two, the network is no better than
+            // `tuned` on the default board, and too slow on large ones.
+            Level::Max if self.plays_for_margin() || self.seats() == 2 => {
                 Plan { evaluation: Some("tuned"), ..Plan::of(Algorithm::AlphaBeta) }
             }
             Level::Max if self.seats() == 3 => Plan { evaluation: Some(network::NAME), ..Plan::of(Algorithm::Mcts) },
