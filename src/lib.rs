@@ -29,7 +29,7 @@ mod suite;
 pub mod tools;
 
 pub use engine::Engine;
-pub use game::{Algorithm, Board, Level, Move, Outcome, Pieces, Rules, Seat, Term};
+pub use game::{Algorithm, Board, Level, Move, Outcome, Pieces, Rules, Seat, Stake, Term};
 pub use play::{
     Analysis, Definition, Error, Options, Position, Registry, RulesError, Searcher, Stopper, Variant, testing,
 };

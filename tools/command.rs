@@ -27,6 +27,8 @@ pub(super) enum Command {
     Gui(gui::GuiArguments),
     /// Learn a player from the rules alone, by playing itself
     Learn(learn::LearnArguments),
+    /// Space a player's skill levels evenly, by games between them
+    Ladder(learn::LadderArguments),
     /// Play games for training, join shards of them, or sum them up
     Selfplay(train::SelfplayArguments),
     /// Tune an evaluation's weights or the search's parameters
@@ -60,6 +62,7 @@ impl Command {
             Self::Analyze(arguments) => arguments.run(registry, output),
             Self::Gui(arguments) => arguments.run(registry, output),
             Self::Learn(arguments) => arguments.run(registry, output),
+            Self::Ladder(arguments) => arguments.run(registry, output),
             Self::Selfplay(arguments) => arguments.run(registry, output),
             Self::Tune(arguments) => arguments.run(registry, output),
             Self::Train(arguments) => arguments.run(registry, output),

@@ -1,7 +1,6 @@
 //! Why a call was refused, in a form that every language can turn into its own.
 
 use std::fmt::Display;
-use std::panic::{catch_unwind, AssertUnwindSafe};
 
 use parking_lot::{Mutex, MutexGuard};
 use plyforge::Error;
@@ -56,10 +55,7 @@ impl From<Error> for Failure {
 
 /// Keeps a panic on this side of the boundary, since the rules may be anyone's.
 pub fn guard<T>(work: impl FnOnce() -> Result<T, Failure>) -> Result<T, Failure> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(Failure::new(Kind::Rules, message.unwrap_or("a panic")))
-    })
+    plyforge::play::attempt(work)?
 }
 
 /// Waiting for the lock could hang, since the holder may be the one who called back.

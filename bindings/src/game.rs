@@ -93,10 +93,7 @@ impl Game {
 
     /// As `query result` gives it.
     pub fn result(&self) -> Option<&'static str> {
-        self.position.outcome().map(|outcome| match outcome {
-            Outcome::Win(seat) => ["p1win", "p2win", "p3win", "p4win"][seat],
-            Outcome::Draw => "draw",
-        })
+        self.position.outcome().map(Outcome::word)
     }
 
     /// From 1.

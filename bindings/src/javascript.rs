@@ -122,7 +122,7 @@ extern "C" fn plyforge_reserve(length: usize) -> *mut u8 {
 extern "C" fn plyforge_call() {
     std::panic::set_hook(Box::new(|panic| send(&json!({ "error": Failure::new(Kind::Rules, panic) }))));
     let inbox = std::mem::take(&mut *INBOX.lock());
-    let (head, bytes) = inbox.split_at(inbox.iter().position(|&byte| byte == b'\n').map_or(inbox.len(), |end| end + 1));
+    let (head, bytes) = Api::split(&inbox);
     let request = serde_json::from_slice(head).map_err(Failure::usage);
     send(&match request.and_then(|request| STATE.lock().answer(&request, bytes)) {
         Ok(result) => json!({ "result": result }),

@@ -30,11 +30,7 @@ pub(super) fn answer(query: Query, position: &Position) -> String {
     match query {
         Query::FirstSeatsTurn => (position.seat() == 0).to_string(),
         Query::GameOver => position.outcome().is_some().to_string(),
-        Query::Result => match position.outcome() {
-            None => "none".to_owned(),
-            Some(Outcome::Draw) => "draw".to_owned(),
-            Some(Outcome::Win(seat)) => format!("p{}win", seat + 1),
-        },
+        Query::Result => position.outcome().map_or("none", Outcome::word).to_owned(),
         Query::Turn => (position.seat() + 1).to_string(),
         Query::Moves => {
             position.legal_moves().into_iter().map(|action| position.write_move(action)).collect::<Vec<_>>().join(" ")

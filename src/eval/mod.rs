@@ -1,6 +1,7 @@
 //! Judging a position without searching it.
 
 mod judge;
+mod ladder;
 mod linear;
 pub mod network;
 mod player;
@@ -8,6 +9,7 @@ mod ranking;
 mod weights;
 
 pub use judge::{Evaluator, Judge};
+pub use ladder::{FULL_SKILL, Ladder, Rung, Slope};
 pub use linear::Linear;
 pub(crate) use linear::Recorder;
 pub use network::Network;

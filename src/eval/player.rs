@@ -14,7 +14,8 @@ const END: &str = "\nend\n";
 /// What a player has learned about one game.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PlayerFile {
-    /// The game's name, any search parameters and ranking, and the weights of a linear evaluation if there is no network.
+    /// The game's name, any search parameters, ranking and ladder, and a linear evaluation's weights if there is no
+    /// network.
     pub weights: WeightsFile,
     /// What judges positions, in place of such weights.
     pub network: Option<Arc<Network>>,
@@ -49,9 +50,16 @@ impl PlayerFile {
     pub fn to_bytes(&self) -> Vec<u8> {
         match &self.network {
             None => self.weights.to_string().into_bytes(),
-            Some(network) if !self.weights.shapes_the_search() => network.to_bytes(),
+            Some(network) if !self.weights.shapes_the_play() => network.to_bytes(),
             Some(network) => [format!("{MAGIC} 1\n{}", self.weights).into_bytes(), network.to_bytes()].concat(),
         }
+    }
+
+    /// What it may replace when it is written: a file of its own kind. It must have search parameters.
+    #[cfg(feature = "process")]
+    pub fn file_kind(&self) -> crate::files::FileKind {
+        let start: &[u8] = if self.network.is_some() { b"plyforge-player " } else { b"plyforge-weights " };
+        crate::files::FileKind { name: "such a player", start: Some(start) }
     }
 
     /// A player with a network or weights, and with every search parameter written out.

@@ -13,12 +13,13 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::Ranking;
+use super::{FULL_SKILL, Ladder, Ranking, Rung};
 use crate::game::{Evaluation, InputError, Parameters, Term, quoted, refuse, text};
 
 const HEADER: &str = "plyforge-weights";
 const VERSION: &str = "1";
 const SEARCH_PREFIX: &str = "search.";
+const SKILL_PREFIX: &str = "skill.";
 const MOST_LINES: usize = 10_000;
 pub(crate) const LARGEST_WEIGHT: f64 = 1e6;
 
@@ -37,6 +38,8 @@ pub struct WeightsFile {
     pub search: Vec<(String, i32)>,
     /// The order in which the search tries moves.
     pub ranking: Option<Arc<Ranking>>,
+    /// How the skill levels play.
+    pub ladder: Option<Arc<Ladder>>,
 }
 
 impl WeightsFile {
@@ -49,6 +52,7 @@ impl WeightsFile {
             terms: Vec::new(),
             search: Vec::new(),
             ranking: None,
+            ladder: None,
         }
     }
 
@@ -94,6 +98,11 @@ impl WeightsFile {
         !self.search.is_empty() || self.ranking.is_some()
     }
 
+    /// Whether it says how to play, beside how to judge.
+    pub fn shapes_the_play(&self) -> bool {
+        self.shapes_the_search() || self.ladder.is_some()
+    }
+
     fn read_setting(&mut self, name: &str, value: &str) -> Result<(), InputError> {
         let weight = || match value.replace('\u{2212}', "-").parse::<f64>() {
             Ok(number) if number.abs() <= LARGEST_WEIGHT => Ok::<_, InputError>(number),
@@ -117,13 +126,29 @@ impl WeightsFile {
         if self.evaluation.is_none() && !self.terms.is_empty() {
             refuse!("it has weights but no 'eval' line");
         }
-        if self.terms.is_empty() && (self.evaluation.is_some() || !self.shapes_the_search()) {
+        if self.terms.is_empty() && (self.evaluation.is_some() || !self.shapes_the_play()) {
             refuse!("it has no weights");
         }
         if let Some((name, _)) = self.terms.iter().find(|(_, weight)| (weight * self.scale).abs() > LARGEST_WEIGHT) {
             refuse!("{} times the scale is over a million", quoted(name));
         }
         Ok(self)
+    }
+}
+
+fn read_rung(rungs: &mut [Option<Rung>], level: &str, value: &str) -> Result<(), InputError> {
+    let Some(rung) = level.parse().ok().and_then(|level: usize| rungs.get_mut(level)) else {
+        refuse!("a ladder has the skill levels 0 to {}, not {}", FULL_SKILL - 1, quoted(level));
+    };
+    *rung = Some(value.parse()?);
+    Ok(())
+}
+
+fn whole_ladder(rungs: &[Option<Rung>]) -> Result<Option<Arc<Ladder>>, InputError> {
+    let given: Vec<_> = rungs.iter().flatten().copied().collect();
+    match rungs.iter().position(Option::is_none) {
+        Some(level) if !given.is_empty() => refuse!("its ladder lacks {SKILL_PREFIX}{level}"),
+        _ => Ok(given.try_into().ok().map(|rungs| Arc::new(Ladder(rungs)))),
     }
 }
 
@@ -145,16 +170,20 @@ impl FromStr for WeightsFile {
             _ => refuse!("it is not a weights file, which starts with '{HEADER} {VERSION}'"),
         }
         let mut file = Self::blank("");
-        let mut seen = ahash::AHashSet::default();
+        let (mut seen, mut rungs) = (ahash::AHashSet::default(), [None; FULL_SKILL as usize]);
         while let Some((number, words)) = lines.next() {
             match words[..] {
                 ["end"] => match lines.next() {
                     Some((number, _)) => refuse!("line {number}: nothing may follow 'end'"),
-                    None => return file.check_whole(),
+                    None => return Self { ladder: whole_ladder(&rungs)?, ..file }.check_whole(),
                 },
                 [name, _] if !seen.insert(name) => refuse!("line {number}: {} is given twice", quoted(name)),
                 [name, value] => {
-                    file.read_setting(name, value).map_err(|error| error.within(format!("line {number}")))?;
+                    let read = match name.strip_prefix(SKILL_PREFIX) {
+                        Some(level) => read_rung(&mut rungs, level, value),
+                        None => file.read_setting(name, value),
+                    };
+                    read.map_err(|error| error.within(format!("line {number}")))?;
                 }
                 _ => refuse!("line {number}: expected a name and a value, not {}", quoted(&words.join(" "))),
             }
@@ -177,6 +206,9 @@ impl Display for WeightsFile {
         }
         if let Some(ranking) = &self.ranking {
             writeln!(formatter, "{SEARCH_PREFIX}ranking {ranking}")?;
+        }
+        for (level, rung) in self.ladder.iter().flat_map(|ladder| ladder.0.iter().enumerate()) {
+            writeln!(formatter, "{SKILL_PREFIX}{level} {rung}")?;
         }
         writeln!(formatter, "end")
     }

@@ -119,6 +119,12 @@ pub trait Hints<R: Rules = Self>: Borrow<R> {
         0
     }
 
+    /// How many times as long a node takes with these settings as with the usual ones, at least 1. The skill levels
+    /// search as many times fewer, so that they answer as soon on a large board.
+    fn node_cost(&self) -> u32 {
+        1
+    }
+
     /// Over how many more moves the seat to act should spread its clock.
     fn moves_to_go(&self, _state: &R::State) -> u32 {
         25

@@ -4,6 +4,7 @@
 //! |---|---|---|
 //! | [`Board`] | A drawn, clickable, editable board | [`Rules::board`] |
 //! | [`Term`] | A linear evaluation | [`Rules::TERMS`] |
+//! | [`Stake`] | The words in which a review explains mistakes | [`Rules::STAKES`] |
 //! | [`Features`] | Several evaluations, and a network's inputs | [`Rules::features`] |
 //! | [`Hints`] | Pruning, quiescence, null moves, margin play and levels | [`Rules::hints`] |
 //! | [`Shortcuts`] | Faster ways to list and play moves | [`Rules::shortcuts`] |
@@ -31,6 +32,7 @@ pub mod scene;
 mod shortcuts;
 mod sketch;
 mod spec;
+mod stakes;
 mod terms;
 pub mod text;
 
@@ -51,6 +53,7 @@ pub use rules::Rules;
 pub use shortcuts::Shortcuts;
 pub(crate) use sketch::Sketch;
 pub use spec::{ReadFile, Spec};
+pub use stakes::Stake;
 pub use terms::{Evaluation, MOST_TERMS, Sink, Term};
 
 #[doc(inline)]
@@ -81,6 +84,14 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// As the protocol's `query result` gives it: `draw`, or `p1win` to `p4win`.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Win(seat) => ["p1win", "p2win", "p3win", "p4win"][seat],
+            Self::Draw => "draw",
+        }
+    }
+
     /// The highest score wins, and a shared lead is a draw.
     #[inline(always)]
     pub fn of_scores(scores: &[i32]) -> Self {

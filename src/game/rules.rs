@@ -6,8 +6,8 @@ use std::hash::Hash;
 use super::derived::Usual;
 use super::scene::Picture;
 use super::{
-    Board, Derived, Features, Hints, InputError, Move, Outcome, Pieces, ReadFile, Seat, Shortcuts, Spec, Term, key,
-    quoted,
+    Board, Derived, Features, Hints, InputError, Move, Outcome, Pieces, ReadFile, Seat, Shortcuts, Spec, Stake, Term,
+    key, quoted,
 };
 
 /// A game with perfect information, no chance after the start, and two to four seats.
@@ -95,6 +95,10 @@ pub trait Rules: Default + Send + Sync + 'static {
     /// parameters the usual ones.
     const WEIGHTS: Option<&'static str> = None;
 
+    /// What players count, the most important first. Reviews explain mistakes in these words, and the skill levels take
+    /// care not to give the first away. See [`Self::tally`].
+    const STAKES: &'static [Stake] = &[Stake::POINTS];
+
     /// Whether the third occurrence of a position is a draw.
     const REPETITION_DRAWS: bool = false;
 
@@ -167,6 +171,17 @@ pub trait Rules: Default + Send + Sync + 'static {
     #[inline(always)]
     fn score(&self, _state: &Self::State, _seat: Seat) -> i16 {
         0
+    }
+
+    /// How many a seat has won or lost so far of the stake with this index in [`Self::STAKES`].
+    fn tally(&self, state: &Self::State, _stake: usize, seat: Seat) -> i32 {
+        self.score(state, seat).into()
+    }
+
+    /// The name of this part of the game, such as "placement", for a player's summary. The moves that have none are
+    /// split evenly into opening, middle game and endgame.
+    fn phase(&self, _state: &Self::State) -> Option<&'static str> {
+        None
     }
 
     /// A well-mixed hash of a position that is the same on every machine. If you write it yourself, positions on

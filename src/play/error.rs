@@ -63,7 +63,7 @@ pub(super) fn one_line(text: impl Display) -> String {
 }
 
 /// Turns a panic into an error, since the rules may be anyone's.
-pub(super) fn attempt<T>(work: impl FnOnce() -> T) -> Result<T, Error> {
+pub fn attempt<T>(work: impl FnOnce() -> T) -> Result<T, Error> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Error::Rules(one_line(message.unwrap_or("a panic")))

@@ -10,7 +10,7 @@ use crate::eval::{Evaluator, Judge, Recorder};
 use crate::game::scene::Picture;
 use crate::game::{
     Board, Cpu, Derived, Evaluation, Features, Hints, InputError, Inputs, Level, MOST_PLIES, MOST_SEATS, MOST_TRAITS,
-    Move, Outcome, Parameters, Pieces, Plan, Portable, Rules, Seat, Shortcuts, Sketch, dispatch, key,
+    Move, Outcome, Parameters, Pieces, Plan, Portable, Rules, Seat, Shortcuts, Sketch, Stake, dispatch, key,
 };
 use crate::search::{self, Answer, Control, Line, Memory, Request, Task};
 
@@ -21,6 +21,7 @@ pub(super) struct Facts {
     pub seats: usize,
     pub plays_for_margin: bool,
     pub evaluations: &'static [Evaluation],
+    pub stakes: &'static [Stake],
     pub player: Option<&'static [u8]>,
 }
 
@@ -32,6 +33,8 @@ pub(super) trait AnyHistory: Any + Send + Sync {
     /// The usual key covers the state alone, so `settings` takes the place of its salt.
     fn key(&self, settings: u64) -> u64;
     fn scores(&self) -> [i32; MOST_SEATS];
+    fn tally(&self, stake: usize, seat: Seat) -> i32;
+    fn phase(&self) -> Option<&'static str>;
     /// How the game has ended, and why.
     fn end(&self) -> Option<(Outcome, &'static str)>;
     fn legal_moves(&self) -> Vec<Move>;
@@ -65,6 +68,8 @@ pub(super) struct History<G: Rules> {
     pub state: G::State,
     /// The keys of the earlier positions, oldest first.
     pub earlier: Vec<u64>,
+    /// Where each seat's last turn began.
+    pub turns: [G::State; MOST_SEATS],
     pub oracle: Answer<G>,
 }
 
@@ -80,6 +85,7 @@ impl<G: Rules> AnyHistory for History<G> {
             seats: self.game.seats(),
             plays_for_margin: hints.plays_for_margin(),
             evaluations: features.evaluations(),
+            stakes: G::STAKES,
             player: self.game.player(),
         }
     }
@@ -101,6 +107,14 @@ impl<G: Rules> AnyHistory for History<G> {
         self.game.scores(&self.state)
     }
 
+    fn tally(&self, stake: usize, seat: Seat) -> i32 {
+        self.game.tally(&self.state, stake, seat)
+    }
+
+    fn phase(&self) -> Option<&'static str> {
+        self.game.phase(&self.state)
+    }
+
     fn end(&self) -> Option<(Outcome, &'static str)> {
         if let Some(outcome) = self.game.outcome(&self.state) {
             return Some((outcome, self.game.ending(&self.state)));
@@ -120,6 +134,9 @@ impl<G: Rules> AnyHistory for History<G> {
 
     fn play(&mut self, action: Move) {
         self.earlier.push(self.game.key(&self.state));
+        if self.is_settled() {
+            self.turns[self.seat() % MOST_SEATS] = self.state;
+        }
         self.game.apply(&mut self.state, action);
     }
 
@@ -209,7 +226,8 @@ impl<G: Rules> AnyHistory for History<G> {
         if G::MOST_MOVES.is_some_and(|most| self.earlier.len() + MOST_PLIES >= most) {
             memory.forget();
         }
-        search::search(Task::new(&*self.game, self.state, &self.earlier, request), self.oracle, memory)
+        let task = Task::new(&*self.game, self.state, &self.earlier, request);
+        search::search(task, self.turns[self.seat() % MOST_SEATS], self.oracle, memory)
     }
 
     fn perft(&self, depth: u32, bulk: bool, control: &Control) -> Option<u64> {

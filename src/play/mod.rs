@@ -19,7 +19,7 @@ mod variant;
 
 pub use analysis::Analysis;
 pub use definition::{Definition, TableAction, TableWork, Tables};
-pub use error::{Error, RulesError};
+pub use error::{Error, RulesError, attempt};
 pub use host::{Host, MOST_FILE_BYTES};
 pub use options::{OptionKind, Options};
 pub use position::Position;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Error, Host, Registry, declaration};
-use crate::eval::PlayerFile;
+use crate::eval::{FULL_SKILL, PlayerFile};
 use crate::game::{Algorithm, InputError, Level, Parameters, choose, quoted, refuse};
 
 const EMPTY: &str = "<empty>";
@@ -44,6 +44,7 @@ const HASH: Spin = Spin { name: "Hash", default: 64, least: 1, most: 1 << 20 };
 const THREADS: Spin = Spin { name: "Threads", default: 1, least: 1, most: 256 };
 const LINES: Spin = Spin { name: "MultiPV", default: 1, least: 1, most: 1024 };
 const OVERHEAD: Spin = Spin { name: "Move Overhead", default: 10, least: 0, most: 60_000 };
+const SKILL: Spin = Spin { name: "Skill Level", default: FULL_SKILL as i64, least: 0, most: FULL_SKILL as i64 };
 const SEED: Spin = Spin { name: "Seed", default: 0, least: 0, most: i64::MAX };
 
 impl Spin {
@@ -86,6 +87,8 @@ pub struct Options {
     pub ponder: bool,
     /// What the protocol keeps back on each move of a clocked game.
     pub overhead: Duration,
+    /// From 0, a beginner, to 20, which holds nothing back. It counts only at [`Level::Max`].
+    pub skill_level: u8,
     /// A level fills in the algorithm and the evaluation, and caps the limits.
     pub level: Level,
     /// How to search.
@@ -110,6 +113,7 @@ impl Default for Options {
             lines: LINES.default as usize,
             ponder: false,
             overhead: Duration::from_millis(OVERHEAD.default as u64),
+            skill_level: FULL_SKILL,
             level: Level::Max,
             algorithm: None,
             evaluation: None,
@@ -138,6 +142,7 @@ impl Options {
             LINES.declaration(),
             ("Ponder", OptionKind::Check(false)),
             OVERHEAD.declaration(),
+            SKILL.declaration(),
             ("Level", combo(top_level, &levels)),
             ("Search", combo(AUTO, ALGORITHMS)),
             ("Eval", combo(AUTO, &evaluations(registry))),
@@ -161,6 +166,7 @@ impl Options {
             "multipv" => self.lines = LINES.read(value)? as usize,
             "ponder" => self.ponder = choose("Ponder", value, &[("true", true), ("false", false)])?,
             "move overhead" => self.overhead = Duration::from_millis(OVERHEAD.read(value)?),
+            "skill level" => self.skill_level = SKILL.read(value)? as u8,
             "level" if value.eq_ignore_ascii_case(UCI_MAX) => self.level = Level::Max,
             "level" => self.level = choose("Level", value, &LEVELS)?,
             "search" => self.algorithm = choose("Search", value, ALGORITHMS)?,

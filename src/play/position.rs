@@ -11,7 +11,9 @@ use super::history::{AnyHistory, History};
 use crate::eval::Evaluator;
 use crate::eval::network::Sight;
 use crate::game::scene::Picture;
-use crate::game::{Board, Evaluation, Inputs, Level, Move, Outcome, Pieces, Plan, Rules, Seat, quoted};
+use crate::game::{
+    Board, Evaluation, Inputs, Level, MOST_SEATS, Move, Outcome, Pieces, Plan, Rules, Seat, Stake, quoted,
+};
 use crate::search::{Answer, Oracle};
 
 /// A position of any game, with the moves that led to it, so that it knows about repetition.
@@ -46,7 +48,10 @@ impl Position {
         // Until a variant claims it, each position begins a game of its own.
         static MADE: AtomicUsize = AtomicUsize::new(0);
         let variant = MADE.fetch_add(1, Relaxed) as u64;
-        Self { history: Box::new(History { game, state, earlier: Vec::new(), oracle }), variant }
+        Self {
+            history: Box::new(History { game, state, earlier: Vec::new(), turns: [state; MOST_SEATS], oracle }),
+            variant,
+        }
     }
 
     /// The rules and the state in their own types, if the game is an `R`.
@@ -87,6 +92,21 @@ impl Position {
     /// Each seat's points by the game's own count.
     pub fn scores(&self) -> Vec<i32> {
         self.history.scores()[..self.seats()].to_vec()
+    }
+
+    /// What the game's players count.
+    pub fn stakes(&self) -> &'static [Stake] {
+        self.history.facts().stakes
+    }
+
+    /// A seat's count of the stake with this index.
+    pub fn tally(&self, stake: usize, seat: Seat) -> i32 {
+        self.history.tally(stake, seat)
+    }
+
+    /// The game's name for this part of it, if it has one.
+    pub fn phase(&self) -> Option<&'static str> {
+        self.history.phase()
     }
 
     /// How the game has ended, if it has.

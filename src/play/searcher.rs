@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 
 use super::error::attempt;
 use super::{Analysis, Error, Host, Options, Position, Resolved};
+use crate::eval::FULL_SKILL;
 use crate::game::{Algorithm, Move};
 use crate::search::{Clock, Event, Helpers, Limits, Memory, Request, Settings, Signals};
 
@@ -71,6 +72,9 @@ impl Searcher {
     pub fn set_options(&mut self, options: Options) -> Result<(), Error> {
         if options.threads == 0 {
             return Err(Error::Option("a search needs a thread".to_owned()));
+        }
+        if options.skill_level > FULL_SKILL {
+            return Err(Error::Option(format!("Skill Level is at most {FULL_SKILL}, not {}", options.skill_level)));
         }
         let helpers = (options.threads != self.options.threads).then(|| Helpers::for_threads(options.threads));
         let helpers = helpers.transpose().map_err(|cause| Error::Resources(cause.0))?;
@@ -223,7 +227,8 @@ impl<'a> Search<'a> {
         }
         let (mut settings, mut limits) = (resolved.within(self.limits), resolved.capped(self.limits));
         if self.solving {
-            (settings, limits) = (Settings { algorithm: Algorithm::AlphaBeta, solving: true, ..settings }, self.limits);
+            (settings, limits) =
+                (Settings { algorithm: Algorithm::AlphaBeta, solving: true, skill: None, ..settings }, self.limits);
         }
         settings.forecaster.take_if(|_| !self.forecasts);
         log::debug!("searching with {:?} within {limits:?}", settings.algorithm);

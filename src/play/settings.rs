@@ -1,9 +1,10 @@
 //! From the options, in which much may be `auto`, to the settings of one search.
 
 use std::fmt::{self, Display};
+use std::sync::Arc;
 
 use super::{Error, Options, Position};
-use crate::eval::{Evaluator, Linear, Network, PlayerFile, WeightsFile, network};
+use crate::eval::{Evaluator, Ladder, Linear, Network, PlayerFile, Rung, WeightsFile, network};
 use crate::game::{Algorithm, Level, Plan};
 use crate::search::{Limits, Settings};
 
@@ -12,6 +13,8 @@ pub struct Resolved {
     /// With nothing left on `auto`.
     pub settings: Settings,
     plan: Plan,
+    /// The player's own.
+    ladder: Option<Arc<Ladder>>,
     /// What searches when a depth is asked for.
     counting_turns: Algorithm,
     /// The options that do not fit the game, and count as `auto`.
@@ -33,7 +36,9 @@ impl Display for Misfit {
 impl Resolved {
     /// The limits, held within the level's.
     pub fn capped(&self, limits: Limits) -> Limits {
-        limits.capped(self.plan.depth, self.plan.nodes)
+        // A skill level sets its own budget, and this only says that it ends.
+        let skill_nodes = self.settings.skill.map(|rung| 2 * u64::from(rung.nodes) + 1);
+        limits.capped(self.plan.depth, self.plan.nodes.or(skill_nodes))
     }
 
     /// The settings of a search within these limits. To MCTS a depth is no number of turns, so it gives way.
@@ -47,7 +52,8 @@ impl Resolved {
         (self.counting_turns, self.settings) = (settings.algorithm, settings);
     }
 
-    /// The network or the weights that judge, every search parameter and any ranking, as one file for EvalFile.
+    /// The network or the weights that judge, every search parameter, and any ranking and ladder, as one file for
+    /// EvalFile.
     pub fn player(&self, position: &Position) -> PlayerFile {
         let mut player = match &self.settings.evaluator {
             Evaluator::Network(network) => PlayerFile::from(Network::clone(network)),
@@ -63,6 +69,7 @@ impl Resolved {
             }
         };
         player.weights.ranking.clone_from(&self.settings.ranking);
+        player.weights.ladder.clone_from(&self.ladder);
         player.with_parameters(self.settings.parameters)
     }
 
@@ -152,9 +159,12 @@ impl Options {
             if has_learned && plan.algorithm == Algorithm::Mcts { Algorithm::AlphaBeta } else { plan.algorithm };
         let planned =
             if has_learned && facts.seats > 2 && !facts.plays_for_margin { Algorithm::Mcts } else { counting_turns };
+        let algorithm = self.algorithm.unwrap_or(planned);
+        let ladder = players().map(|player| &player.weights).chain([&own]).find_map(|file| file.ladder.clone());
         let settings = Settings {
             level: self.level,
-            algorithm: self.algorithm.unwrap_or(planned),
+            skill: self.rung(ladder.as_deref(), algorithm),
+            algorithm,
             automatic: self.algorithm.is_none(),
             evaluator,
             forecaster,
@@ -167,6 +177,16 @@ impl Options {
             table_path: self.table_path.clone(),
             solving: false,
         };
-        Resolved { settings, plan, counting_turns: self.algorithm.unwrap_or(counting_turns), misfits }
+        Resolved { settings, plan, ladder, counting_turns: self.algorithm.unwrap_or(counting_turns), misfits }
+    }
+
+    /// The classic players and the random mover stay as they are.
+    fn rung(&self, ladder: Option<&Ladder>, algorithm: Algorithm) -> Option<Rung> {
+        if self.level != Level::Max || algorithm == Algorithm::Random {
+            return None;
+        }
+        // What most games search in a few hundredths of a second.
+        let usual = || Ladder::usual(if algorithm == Algorithm::Mcts { 2000 } else { 30_000 });
+        ladder.cloned().unwrap_or_else(usual).0.get(usize::from(self.skill_level)).copied()
     }
 }

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::terminal::stdout;
-use crate::files::FileKind;
 use crate::game::Spec;
 use crate::play::{Host, Options, Registry};
 
@@ -30,10 +29,8 @@ pub(super) fn run(arguments: &Arguments, registry: &Registry, host: &Host) -> an
     let (evaluation, mut parameters) =
         (resolved.settings.evaluator.name(start.evaluations()), resolved.settings.parameters);
     if let Some(path) = &arguments.out {
-        let bytes = resolved.player(&start).to_bytes();
-        let start: &[u8] =
-            if bytes.starts_with(b"plyforge-player") { b"plyforge-player " } else { b"plyforge-weights " };
-        FileKind { name: "such a player", start: Some(start) }.replace(path, &bytes)?;
+        let player = resolved.player(&start);
+        player.file_kind().replace(path, &player.to_bytes())?;
     }
     writeln!(stdout(), "Eval {evaluation}")?;
     for (key, range, value) in parameters.fields() {

@@ -102,6 +102,11 @@ impl<'a> Control<'a> {
         self.nodes.load(Relaxed)
     }
 
+    /// Adds nodes that no meter of this search has seen.
+    pub(super) fn count(&self, nodes: u64) {
+        self.nodes.fetch_add(nodes, Relaxed);
+    }
+
     /// The time that this move is expected to take, if time limits it.
     pub fn planned_time(&self) -> Option<Duration> {
         self.soft.into_iter().chain(self.hard).min()

@@ -15,8 +15,10 @@ mod reference;
 mod report;
 mod run;
 pub(crate) mod score;
+mod skill;
 mod task;
 mod transposition;
+mod variety;
 
 pub(crate) use control::Signals;
 pub use control::{Clock, Control, Meter};

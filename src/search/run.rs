@@ -4,11 +4,20 @@ use super::memory::Memory;
 use super::reference::{best_reply, minimax, random};
 use super::report::{Line, Value};
 use super::task::{Answer, Task};
-use super::{alphabeta, maxn, mcts};
+use super::{alphabeta, maxn, mcts, skill};
 use crate::game::{Algorithm, Rules};
 
-/// Searches an unfinished position. Returns at least one line, the best first.
-pub(crate) fn search<G: Rules>(mut task: Task<G>, oracle: Answer<G>, memory: &mut Memory) -> Vec<Line> {
+/// Searches an unfinished position. Returns at least one line, the best first. `before` is where the last turn of the
+/// seat to act began.
+pub(crate) fn search<G: Rules>(
+    mut task: Task<G>,
+    before: G::State,
+    oracle: Answer<G>,
+    memory: &mut Memory,
+) -> Vec<Line> {
+    if let Some(rung) = task.settings.skill {
+        return task.present(&skill::search(&task, rung, before));
+    }
     let asks_the_game = task.settings.algorithm != Algorithm::Random;
     let Some(answer) = asks_the_game.then(|| oracle(&task, memory)).flatten() else {
         return task.present(&run_searcher(&task, memory));
@@ -28,7 +37,7 @@ pub(crate) fn search<G: Rules>(mut task: Task<G>, oracle: Answer<G>, memory: &mu
     task.present(&run_searcher(&task, memory))
 }
 
-fn run_searcher<G: Rules>(task: &Task<G>, memory: &mut Memory) -> Vec<Line> {
+pub(super) fn run_searcher<G: Rules>(task: &Task<G>, memory: &mut Memory) -> Vec<Line> {
     // No other searcher is both quick and sure of the distance to a win.
     let seeks_mate = task.control.limits.mate.is_some() && task.settings.wants_the_best();
     match if seeks_mate { Algorithm::AlphaBeta } else { task.settings.algorithm } {

@@ -9,7 +9,8 @@ use super::limits::Limits;
 use super::memory::Memory;
 use super::presentation::Presenter;
 use super::report::{Event, Line, Report, Value};
-use crate::eval::{Evaluator, Ranking};
+use super::variety;
+use crate::eval::{Evaluator, Ranking, Rung};
 use crate::game::{Algorithm, Derived, Hints, Level, Move, Parameters, Random, Rules, mix};
 
 /// A game that may answer in a search's place: from tables, an exact solver, or a classic player's rule.
@@ -30,6 +31,8 @@ pub(crate) type Answer<G> = fn(&Task<G>, &mut Memory) -> Option<Vec<Line>>;
 pub struct Settings {
     /// The Level option.
     pub level: Level,
+    /// What holds it back, below the top Skill Level.
+    pub skill: Option<Rung>,
     /// How to search.
     pub algorithm: Algorithm,
     /// The user left Search on `auto`.
@@ -61,7 +64,7 @@ pub struct Settings {
 impl Settings {
     /// Whether the user asked for the strongest play, by whatever means.
     pub fn wants_the_best(&self) -> bool {
-        self.automatic && self.level == Level::Max
+        self.automatic && self.level == Level::Max && self.skill.is_none()
     }
 }
 
@@ -89,8 +92,8 @@ pub struct Task<'a, G: Rules> {
     pub root: G::State,
     /// The keys of the game's positions before the root, oldest first.
     pub earlier: &'a [u64],
-    /// The legal moves to choose from, never none. Below [`Level::Max`] the Seed has shuffled them, so a searcher
-    /// that takes the first of equal moves chooses among them at random.
+    /// The legal moves to choose from, never none. Below [`Level::Max`], and in an opening, the Seed has shuffled them,
+    /// so a searcher that takes the first of equal moves chooses among them at random.
     pub moves: Vec<Move>,
     /// The user's choices.
     pub settings: &'a Settings,
@@ -98,13 +101,15 @@ pub struct Task<'a, G: Rules> {
     pub control: Control<'a>,
     /// Hears what the user should know.
     pub listener: &'a (dyn Fn(Event) + Sync),
-    is_watched: bool,
+    pub(super) request: Request<'a>,
+    /// The Seed chooses among the best lines.
+    varies: bool,
     presenter: Presenter<'a, G>,
 }
 
 impl<'a, G: Rules> Task<'a, G> {
     pub(crate) fn new(game: &'a G, root: G::State, earlier: &'a [u64], request: &Request<'a>) -> Self {
-        let Request { settings, limits, only, signals, clock, helpers, started, listener, is_watched } = *request;
+        let Request { settings, limits, only, signals, clock, helpers, started, listener, .. } = *request;
         let control = Control::new(
             limits.capped(limits.mate, None),
             game.hints().moves_to_go(&root),
@@ -121,8 +126,9 @@ impl<'a, G: Rules> Task<'a, G> {
             (compares_margins.then_some(&settings.evaluator), settings.forecaster.as_ref());
         let (answered, prospects) = Default::default();
         let presenter = Presenter { game, root, earlier, margin_judge, forecaster, answered, prospects };
-        let mut task = Self { game, root, earlier, moves, settings, control, listener, is_watched, presenter };
-        if settings.level != Level::Max {
+        let (request, varies) = (*request, variety::applies(game, &root, earlier, request));
+        let mut task = Self { game, root, earlier, moves, settings, control, listener, request, varies, presenter };
+        if settings.level != Level::Max || varies {
             task.random(0).shuffle(&mut task.moves);
         }
         task
@@ -137,6 +143,11 @@ impl<'a, G: Rules> Task<'a, G> {
     /// How many lines to report.
     pub fn wanted_lines(&self) -> usize {
         (self.settings.lines - self.presenter.answered.len()).clamp(1, self.moves.len())
+    }
+
+    /// How many lines a searcher should find, for the wanted ones to be chosen from.
+    pub(super) fn compared_lines(&self) -> usize {
+        if self.varies { variety::LINES.min(self.moves.len()) } else { self.wanted_lines() }
     }
 
     /// Whether lines beyond the wanted ones are of use, since a finished game may yet be ranked below an open one.
@@ -161,6 +172,10 @@ impl<'a, G: Rules> Task<'a, G> {
         const PARTS: u32 = 50;
         let deadline = self.control.planned_time().map(|time| self.control.elapsed() + time / PARTS);
         let has_time = || deadline.is_none_or(|deadline| self.control.elapsed() <= deadline);
+        let mut lines = lines.to_vec();
+        if self.varies {
+            variety::choose(&mut lines, self.random(4).bits());
+        }
         self.presenter.present(lines, self.wanted_lines(), &self.moves, &has_time)
     }
 
@@ -171,7 +186,7 @@ impl<'a, G: Rules> Task<'a, G> {
 
     /// Tells the caller of these lines. Flush this thread's meter first, so that the node count is up to date.
     pub fn report(&self, depth: u32, selective_depth: u32, fullness: u32, lines: &[Line]) {
-        let lines = if self.is_watched { &self.present(lines) } else { lines };
+        let lines = if self.request.is_watched { &self.present(lines) } else { lines };
         let (nodes, elapsed) = (self.control.nodes(), self.control.elapsed());
         (self.listener)(Event::Progress(Report { depth, selective_depth, nodes, elapsed, fullness, lines }));
     }

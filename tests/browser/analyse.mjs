@@ -35,7 +35,7 @@ const BLUNDER = `[Game "filler"]\n[Player1 "${MARKUP}"]\n[FEN "rrgb/yrrp/kgpp"]\
 async function openFile(page, path) {
   if (await page.locator('dialog[open]').count()) await press(page, 'Close');
   await press(page, 'Open');
-  await page.locator('dialog input[type=file]').setInputFiles(path);
+  await page.locator('dialog input[multiple]').setInputFiles(path);
 }
 
 test('an imported game is reviewed, with a graph and the better move', async (context) => {

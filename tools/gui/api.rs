@@ -12,15 +12,20 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::explorer::Keys;
 use super::frame::Frame;
+use super::report::Report;
 use super::staff::Staff;
 use super::{saved, sheet};
+use crate::eval::FULL_SKILL;
 use crate::game::scene::Draft;
 use crate::game::{MOST_SEATS, Spec, choose, text};
 use crate::protocol::Go;
 use crate::tools::import::{Reader, ReplayedGame};
 use crate::tools::records::{GameRecord, Ruleset, play_and_spell};
-use crate::tools::review::{Budget, Findings, Listener, Question, Rating, Resident, review};
+use crate::tools::review::{
+    Adviser, Budget, Findings, Judgement, Listener, Profiles, Question, Resident, examine, review,
+};
 use crate::{Clock, Engine, Registry};
 
 const LEVELS: [&str; 5] = ["random", "easy", "medium", "hard", "max"];
@@ -60,16 +65,18 @@ struct Request {
     among: Vec<String>,
     draft: Option<Draft>,
     record: Option<GameRecord>,
+    records: Vec<GameRecord>,
     tab: u32,
     /// The key of the given file that this tab has opened.
     opened: Option<String>,
     level: Option<String>,
+    skill: Option<u8>,
     seed: u32,
     lines: usize,
     movetime: Option<u32>,
     gametime: Option<u32>,
-    /// For a review that goes on: the value that it has found for the position after the moves.
-    later: Option<Rating>,
+    /// For a review that goes on: what it has found for the move after these.
+    later: Option<Judgement>,
     clocks: Vec<u32>,
     increment: u32,
 }
@@ -114,9 +121,14 @@ impl Api {
         Self::new(registry, Box::new(Mutex::new(Resident::new(engine))), Arc::new(clock), None)
     }
 
+    /// Parts a body into its first line and the bytes after that.
+    pub fn split(body: &[u8]) -> (&[u8], &[u8]) {
+        body.split_at(body.iter().position(|&byte| byte == b'\n').map_or(body.len(), |end| end + 1))
+    }
+
     /// The body is a line of JSON. For `open` and `decode`, a file's bytes follow it.
     pub fn call(&self, name: &str, body: &[u8], caller: &dyn Caller) -> Result<Value> {
-        let (head, file) = body.split_at(body.iter().position(|&byte| byte == b'\n').map_or(body.len(), |end| end + 1));
+        let (head, file) = Self::split(body);
         let request: Request = serde_json::from_slice(head).context("the request is malformed")?;
         match name {
             "welcome" => self.welcome(&request),
@@ -135,6 +147,11 @@ impl Api {
                 let record = request.record.context("the request lacks its record")?;
                 Ok(sheet::write(ReplayedGame::of_record(&self.registry, record)?)?.into())
             }
+            "report" => self.report(request.record.context("the request lacks its record")?),
+            "profiles" => Ok(json!(self.profiles(request.records)?)),
+            "index" => Ok(request.records.into_iter().map(|record| self.index(record).unwrap_or_default()).collect()),
+            "explore" => self.explore(&request),
+            "examine" => self.examine(&request, caller),
             "search" => self.search(&request, caller),
             "review" => self.review(&request, caller),
             _ => bail!("there is no such call"),
@@ -199,6 +216,69 @@ impl Api {
         Ok(entries.into())
     }
 
+    /// A record from the page with all its keys checked, and its game.
+    fn prepared(&self, record: GameRecord) -> Result<ReplayedGame> {
+        ReplayedGame::of_record(&self.registry, saved::prepare(ReplayedGame::of_record(&self.registry, record)?)?)
+    }
+
+    fn report(&self, record: GameRecord) -> Result<Value> {
+        let game = self.prepared(record.clone())?;
+        let text = sheet::write(self.prepared(record.clone())?)?;
+        Ok((Report::default().part(&game, &game.record, &text)? + &Report::summary(&self.profiles(vec![record])?))
+            .into())
+    }
+
+    fn profiles(&self, records: Vec<GameRecord>) -> Result<Profiles> {
+        let mut profiles = Profiles::default();
+        for (number, record) in (1..).zip(records) {
+            let game = self.prepared(record)?;
+            profiles.add(number, &game, saved::judgements(&game.record).iter().map(Option::as_ref))?;
+        }
+        Ok(profiles.with_trends())
+    }
+
+    /// The explorer's key of each position of a game.
+    fn index(&self, record: GameRecord) -> Result<Value> {
+        let game = ReplayedGame::of_record(&self.registry, record)?;
+        let keys = Keys::new(&game.rules);
+        Ok(game.positions()?.iter().map(|position| keys.of(position)).collect())
+    }
+
+    /// That of a position, and each legal move with the key that it leads to.
+    fn explore(&self, request: &Request) -> Result<Value> {
+        let game = self.game(request)?;
+        let (keys, position) = (Keys::new(&game.rules), game.positions()?.pop().context("a game has a start")?);
+        let step = |action| (position.write_move(action), keys.of(&position.after(action)));
+        Ok(
+            json!({"key": keys.of(&position), "moves": position.legal_moves().into_iter().map(step).collect::<Vec<_>>()}),
+        )
+    }
+
+    /// Takes the tab's engine from whatever it was doing.
+    fn with_engine_of(
+        &self,
+        request: &Request,
+        caller: &dyn Caller,
+        work: &dyn Fn(&mut dyn Adviser, &Page) -> Result<Value>,
+    ) -> Result<Value> {
+        self.engines.with(request.tab, &|engine, is_replaced| {
+            let (wants_lines, clock) = (request.lines > 0, &*self.clock);
+            let page = Page { caller, is_replaced, wants_lines, clock, began: Mutex::default() };
+            // Someone who steps quickly through a game has already moved on.
+            ensure!(!page.is_gone(), "a later request has taken the engine");
+            work(engine, &page)
+        })
+    }
+
+    fn examine(&self, request: &Request, caller: &dyn Caller) -> Result<Value> {
+        let (game, time) = (self.game(request)?, Duration::from_millis(request.movetime.unwrap_or(0).into()));
+        self.with_engine_of(request, caller, &|engine, page| {
+            let verdict = examine(engine, &game, time, page)?;
+            ensure!(!page.is_gone(), "a later request has taken the engine");
+            Ok(json!(verdict))
+        })
+    }
+
     fn search(&self, request: &Request, caller: &dyn Caller) -> Result<Value> {
         let game = self.game(request)?;
         let last = game.positions()?.pop().filter(|last| last.outcome().is_none()).context("the game is over")?;
@@ -211,15 +291,12 @@ impl Api {
         }
         ensure!(go.movetime.is_some() || request.clocks.len() == game.start.seats(), "a search needs a time");
         let lines = request.lines.clamp(1, MOST_LINES);
-        let question = Question { game: &game, played: game.moves.len(), go, level, lines, seed: request.seed };
-        self.engines.with(request.tab, &|engine, is_replaced| {
-            let clock = &*self.clock;
-            let page = Page { caller, is_replaced, wants_lines: request.lines > 0, clock, began: Mutex::default() };
-            // Someone who steps quickly through a game has already moved on.
-            ensure!(!page.is_gone(), "a later request has taken the engine");
-            let (word, analysis) = engine.ask(&question, &page)?;
+        let (skill_level, seed) = (request.skill.unwrap_or(FULL_SKILL).min(FULL_SKILL), request.seed);
+        let question = Question { game: &game, played: game.moves.len(), go, level, skill_level, lines, seed };
+        self.with_engine_of(request, caller, &|engine, page| {
+            let (word, analysis) = engine.ask(&question, page)?;
             // As in a match, an engine is charged from `go` to its move, and not for being started or reached.
-            let milliseconds = clock.now().saturating_sub(page.began.into_inner()).as_millis();
+            let milliseconds = self.clock.now().saturating_sub(*page.began.lock()).as_millis();
             Ok(json!({"word": word, "analysis": analysis, "milliseconds": milliseconds}))
         })
     }
@@ -229,10 +306,8 @@ impl Api {
         let time = |milliseconds: u32| Duration::from_millis(milliseconds.into());
         let budget = request.gametime.map(time).map(Budget::Game).or(request.movetime.map(time).map(Budget::Move));
         let budget = budget.context("a review needs a time")?;
-        self.engines.with(request.tab, &|engine, is_replaced| {
-            let clock = &*self.clock;
-            let page = Page { caller, is_replaced, wants_lines: false, clock, began: Mutex::default() };
-            review(engine, clock, &game, budget, request.later.clone(), &page, |index, judgement| {
+        self.with_engine_of(request, caller, &|engine, page| {
+            review(engine, &*self.clock, &game, budget, request.later.clone(), page, |index, judgement| {
                 caller.tell(json!({"index": index, "judgement": judgement}));
             })?;
             Ok(Value::Null)

@@ -5,10 +5,9 @@ mod api;
 mod command;
 #[cfg(feature = "tools")]
 mod engines;
+mod explorer;
 mod frame;
-#[cfg(feature = "tools")]
 mod page;
-#[cfg(feature = "tools")]
 mod report;
 pub(super) mod saved;
 #[cfg(feature = "tools")]
@@ -22,4 +21,4 @@ pub use api::{Api, Caller};
 #[cfg(feature = "tools")]
 pub(super) use command::GuiArguments;
 #[cfg(feature = "tools")]
-pub(super) use report::Report;
+pub(super) use report::ReportFile;

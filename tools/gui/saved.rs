@@ -15,12 +15,12 @@ const MOST_BRANCHES: usize = 5000;
 
 /// Branches stand in one flat list, so that no depth of nesting is too deep to read.
 #[derive(Serialize, Deserialize)]
-struct Branch {
+pub(super) struct Branch {
     /// The line that it leaves: 0 is the game, and the branches count from 1.
-    parent: usize,
+    pub parent: usize,
     /// How many moves from the game's start it shares with that line.
-    after: usize,
-    moves: Vec<MoveRecord>,
+    pub after: usize,
+    pub moves: Vec<MoveRecord>,
 }
 
 /// A seat that left a game which the others played on.
@@ -54,6 +54,19 @@ pub(crate) fn prepare(game: ReplayedGame) -> Result<GameRecord> {
     }
     record.unknown.insert("branches".to_owned(), serde_json::to_value(branches)?);
     Ok(record)
+}
+
+/// The judgement of each move of a prepared record. A seat that has left answers for no move after that.
+pub(super) fn judgements(record: &GameRecord) -> Vec<Option<Judgement>> {
+    fn read<T: DeserializeOwned>(keys: &Map<String, Value>, key: &str) -> Option<T> {
+        serde_json::from_value(keys.get(key)?.clone()).ok()
+    }
+    let departures: Vec<Departure> = read(&record.unknown, "departures").unwrap_or_default();
+    let judgement = |(index, played): (usize, &MoveRecord)| {
+        let has_left = departures.iter().any(|left| Some(left.seat) == played.seat && left.after <= index);
+        read(&played.unknown, "review").filter(|_| !has_left)
+    };
+    record.moves.iter().enumerate().map(judgement).collect()
 }
 
 /// Where a word stands for several moves, what is known about it goes to the last.

@@ -77,14 +77,19 @@ impl<'a> Reader<'a> {
 
     /// Visits each game of a file, a match's folder or standard input, and stops at the first fault.
     pub fn each_game(&self, path: &Path, mut visit: impl FnMut(ReplayedGame) -> Result<()>) -> Result<()> {
+        self.each_entry(path, |game| visit(game?))
+    }
+
+    /// The same, but a game that cannot be read is visited as its fault, which says where it is.
+    pub fn each_entry(&self, path: &Path, mut visit: impl FnMut(Result<ReplayedGame>) -> Result<()>) -> Result<()> {
         let text = read_file(path)?;
         let (name, mut count) = (path.display(), 0);
         for game in self.games(&text).with_context(|| format!("cannot read {name}"))? {
             match game {
-                Ok(game) => visit(game)?,
+                Ok(game) => visit(Ok(game))?,
                 Err(error) if count > 0 && error.is::<CutShort>() => warn(format_args!("{name}, {error}")),
-                Err(error) if count > 0 => return Err(anyhow!("{name}, game {}, {error:#}", count + 1)),
-                Err(error) => return Err(anyhow!("{name}, {error:#}")),
+                Err(error) if count > 0 => visit(Err(anyhow!("{name}, game {}, {error:#}", count + 1)))?,
+                Err(error) => visit(Err(anyhow!("{name}, {error:#}")))?,
             }
             count += 1;
         }

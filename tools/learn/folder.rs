@@ -37,6 +37,9 @@ pub(super) struct Journal {
     /// The kinds of tuples have been compared.
     pub has_chosen: bool,
     pub seconds: f64,
+    /// How many rounds there were when the skill levels were last spaced.
+    #[serde(default)]
+    pub spaced_after: usize,
     /// That of the last round, which a run that is made longer does not get back.
     pub youth: f64,
     pub trials: Trials,
@@ -71,6 +74,7 @@ impl Journal {
             is_trained,
             has_chosen: is_trained,
             seconds: 0.0,
+            spaced_after: 0,
             youth: 1.0,
             trials,
             rounds,

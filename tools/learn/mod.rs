@@ -3,6 +3,7 @@
 mod contest;
 mod delegate;
 mod folder;
+mod ladder;
 mod pace;
 mod pupil;
 mod report;
@@ -22,6 +23,7 @@ use super::records::Ruleset;
 use super::train::pool::Pool;
 use crate::Registry;
 use folder::Folder;
+pub(crate) use ladder::LadderArguments;
 use run::Run;
 
 /// A year.
@@ -73,6 +75,9 @@ impl LearnArguments {
         let mut run = Run::open(self, registry, &rules, &sight, &pool)?;
         let rounds = run.journal.rounds.len();
         while !pool.halt.is_raised() && run.round(output)? {}
+        if !pool.halt.is_raised() {
+            run.space_the_levels(output)?;
+        }
         let (best, report) = (self.out.join(Folder::BEST), self.out.join(Folder::REPORT));
         let hint = match (pool.halt.is_raised(), run.journal.rounds.len() == rounds) {
             (true, _) => "; add --resume to go on",

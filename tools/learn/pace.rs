@@ -9,6 +9,11 @@ const FEWEST_LONGEST_ROUNDS: f64 = 10.0;
 /// A kill loses a part of one round, and a better player should not wait longer than this.
 const LONGEST_ROUND: f64 = 900.0;
 
+/// What the end of a run gets, to space the skill levels.
+pub(super) fn for_skill_levels(spent: f64, total: f64) -> Duration {
+    Duration::from_secs_f64((0.08 * total).min(0.2 * (total - spent)).clamp(0.0, 2.0 * LONGEST_ROUND))
+}
+
 pub(super) struct Pace {
     seconds: f64,
     /// For each move of self-play.

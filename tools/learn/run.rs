@@ -9,7 +9,8 @@ use serde_json::json;
 
 use super::contest::Contest;
 use super::folder::{Folder, Journal, Round, SPARE};
-use super::pace::Pace;
+use super::ladder::Calibrator;
+use super::pace::{self, Pace};
 use super::pupil::Pupil;
 use super::school::School;
 use super::{LearnArguments, trials};
@@ -27,6 +28,7 @@ use crate::{Limits, Options, Registry, testing};
 
 /// When the kinds of tuples are compared, as a share of the run.
 const TIME_TO_CHOOSE: f64 = 0.08;
+const FEWEST_ROTATIONS: u64 = 12;
 
 pub(super) struct Run<'a> {
     arguments: &'a LearnArguments,
@@ -37,6 +39,8 @@ pub(super) struct Run<'a> {
     pupil: Pupil,
     parameters: Parameters,
     random: Random,
+    /// What is kept back from the rounds.
+    time_for_levels: Duration,
 }
 
 impl<'a> Run<'a> {
@@ -110,12 +114,14 @@ impl<'a> Run<'a> {
         if stored_best.is_none() {
             folder.save_best(&best)?;
         }
-        Ok(Self { arguments, school, folder, journal, best, pupil, parameters, random })
+        let time_for_levels = pace::for_skill_levels(journal.seconds, 60.0 * arguments.minutes);
+        Ok(Self { arguments, school, folder, journal, best, pupil, parameters, random, time_for_levels })
     }
 
     /// Returns whether it finished a round.
     pub fn round(&mut self, output: &mut dyn Write) -> Result<bool> {
-        let (total, threads) = (60.0 * self.arguments.minutes, self.school.pool.threads);
+        let (total, threads) =
+            (60.0 * self.arguments.minutes - self.time_for_levels.as_secs_f64(), self.school.pool.threads);
         let Some(mut pace) = Pace::of(self.journal.seconds, total, threads, self.journal.is_trained) else {
             return Ok(false);
         };
@@ -136,6 +142,27 @@ impl<'a> Run<'a> {
         self.folder.save_journal(&self.journal, &self.best)?;
         writeln!(output, "round {number}, {summary}")?;
         Ok(true)
+    }
+
+    /// Gives the best player a ladder of its own, if the time is enough for that.
+    pub fn space_the_levels(&mut self, output: &mut dyn Write) -> Result<()> {
+        if self.journal.spaced_after == self.journal.rounds.len() {
+            return Ok(());
+        }
+        let (contest, spinner) = (Contest { opening_moves: 0, ..self.contest() }, system::spinner());
+        spinner.set_message("spacing the skill levels");
+        let found = Calibrator { contest, player: &self.best }.run(self.time_for_levels);
+        spinner.finish_and_clear();
+        let Some(found) = found? else {
+            return Ok(writeln!(output, "the skill levels stay as they were; the command ladder spaces them")?);
+        };
+        self.best.weights.ladder = Some(found.ladder.clone());
+        self.folder.save_best(&self.best)?;
+        let spent = (self.journal.seconds + self.time_for_levels.as_secs_f64()).min(60.0 * self.arguments.minutes);
+        (self.journal.seconds, self.journal.spaced_after) =
+            (self.journal.seconds.max(spent), self.journal.rounds.len());
+        self.folder.save_journal(&self.journal, &self.best)?;
+        Ok(writeln!(output, "{}", found.summary())?)
     }
 
     fn work(&mut self, pace: &Pace, show: &dyn Fn(&str)) -> Result<Option<Round>> {
@@ -211,6 +238,7 @@ impl<'a> Run<'a> {
     fn player(&self, pupil: &Pupil) -> PlayerFile {
         let mut player = PlayerFile::from(pupil.network(self.school.game)).with_parameters(self.parameters);
         player.weights.ranking = self.school.ranker.ranking();
+        player.weights.ladder.clone_from(&self.best.weights.ladder);
         player
     }
 
@@ -232,7 +260,7 @@ impl<'a> Run<'a> {
     /// By time, since a wider network or a sharper search must pay for itself.
     fn score(&self, time: Duration, players: [&PlayerFile; 2]) -> Result<(f64, usize)> {
         let [first, second] = players.map(|player| self.contestant(player, self.school.move_time));
-        self.contest().score(time, &[first?, second?])
+        self.contest().score(time, FEWEST_ROTATIONS, &[first?, second?])
     }
 
     fn contestant(&self, player: &PlayerFile, time: Duration) -> Result<Contestant> {

@@ -13,6 +13,7 @@ pub(crate) struct Question<'a> {
     /// It must have a `movetime`, a clock or a number of nodes.
     pub go: Go,
     pub level: &'a str,
+    pub skill_level: u8,
     pub lines: usize,
     pub seed: u32,
 }

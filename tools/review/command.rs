@@ -1,30 +1,31 @@
 //! The `analyze` command.
 
-use std::io::{BufRead, BufReader, Seek, Write};
+use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish};
 use serde_json::{Value, json};
 
-use super::{Analyst, Budget, Judgement, Launch, Listener, review};
+use super::judge::rounded;
+use super::sources::{Source, Sources};
+use super::text::Summary;
+use super::{Analyst, Budget, Judgement, Launch, Listener, Profiles, review};
 use crate::Registry;
 use crate::process::system;
-use crate::tools::gui::Report;
+use crate::tools::gui::ReportFile;
 use crate::tools::import::{Reader, ReplayedGame};
-use crate::tools::records::GameRecord;
 
 const JSON_VERSION: u32 = 1;
-/// More games than fit in this wait for their turn on the disk.
-const WAITING_BYTES: usize = 1 << 20;
 
 #[derive(clap::Args)]
 pub(crate) struct AnalyzeArguments {
-    /// A file of games in any known format, a match's folder, or - for standard input
-    file: PathBuf,
+    /// Files of games in any known format, folders of them, or - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
     /// Milliseconds for each move
     #[arg(long, value_name = "MS", default_value_t = 300, value_parser = clap::value_parser!(u32).range(1..))]
     movetime: u32,
@@ -35,7 +36,7 @@ pub(crate) struct AnalyzeArguments {
     #[arg(long, value_name = "N", conflicts_with_all = ["movetime", "time"])]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     nodes: Option<u32>,
-    /// Review only this game of the file, counted from 1
+    /// Review only this game of each file, counted from 1
     #[arg(long, value_name = "N")]
     number: Option<NonZeroUsize>,
     /// The game that the file must hold, and its settings where the file gives none
@@ -44,6 +45,9 @@ pub(crate) struct AnalyzeArguments {
     /// Print a line of JSON for each game instead of text
     #[arg(long)]
     json: bool,
+    /// Print only each player's summary. With --json, that is a line for each player
+    #[arg(long)]
+    summary: bool,
     /// Also write the review as one HTML file that needs nothing else
     #[arg(long, value_name = "OUT")]
     html: Option<PathBuf>,
@@ -76,45 +80,54 @@ impl Listener for Patient {}
 
 impl AnalyzeArguments {
     pub fn run(&self, registry: &Registry, output: &mut dyn Write) -> Result<ExitCode> {
-        let mut report = self.html.as_deref().map(Report::new).transpose()?;
-        let records = self.read_records(registry)?;
+        let mut report = self.html.as_deref().map(ReportFile::new).transpose()?;
+        let reader = Reader::new(registry, self.game.as_deref())?;
+        let mut sources = Sources::read(&reader, &self.paths, self.html.as_deref(), self.number)?;
         let mut engine = Analyst::new(Launch::read(self.engine.as_deref())?);
         let budget = self.nodes.map(Budget::Nodes).or(self.time.map(Budget::Game));
         let budget = budget.unwrap_or(Budget::Move(Duration::from_millis(self.movetime.into())));
-        for (index, line) in records.lines().enumerate() {
-            let game = ReplayedGame::of_record(registry, GameRecord::from_json(&line?)?)?;
+        let (mut profiles, mut count, are_many) = (Profiles::default(), 0, sources.list.len() > 1);
+        sources.each(registry, |source, game| {
             let reviewed = Reviewed::new(&mut engine, game, budget)?;
-            let saved = report.as_mut().map_or(Ok(()), |report| {
-                report.add(&reviewed.game, reviewed.moves.iter().map(|played| &played.judgement), &reviewed.to_string())
-            });
-            if self.json {
-                writeln!(output, "{}", reviewed.json(&engine.name()?))?;
-            } else {
-                write!(output, "{}{reviewed}", if index > 0 { "\n" } else { "" })?;
+            let judgements = || reviewed.moves.iter().map(|played| &played.judgement);
+            count += 1;
+            profiles.add(count, &reviewed.game, judgements().map(Some))?;
+            let saved = report
+                .as_mut()
+                .map_or(Ok(()), |report| report.add(&reviewed.game, judgements(), &reviewed.to_string()));
+            match self {
+                Self { summary: true, .. } => {}
+                Self { json: true, .. } => writeln!(output, "{}", reviewed.json(&engine.name()?, source))?,
+                _ if are_many => writeln!(output, "Game {count}: {source}\n{reviewed}")?,
+                _ => writeln!(output, "{reviewed}")?,
             }
             // A full disk must not cost the printed review too.
-            saved?;
-        }
+            saved
+        })?;
+        let profiles = profiles.with_trends();
+        self.sum_up(&profiles, &sources.list, output)?;
+        report.map_or(Ok(()), |report| report.finish(&profiles))?;
+        ensure!(
+            sources.faults == 0,
+            "{} of the games and files cannot be read, as said above; the rest are reviewed",
+            sources.faults
+        );
         Ok(ExitCode::SUCCESS)
     }
 
-    /// The games to review, a line each. All are read first, so that a fault in the file shows before the long work.
-    fn read_records(&self, registry: &Registry) -> Result<impl BufRead> {
-        let (mut records, mut count) = (tempfile::spooled_tempfile(WAITING_BYTES), 0);
-        let read = Reader::new(registry, self.game.as_deref())?.each_game(&self.file, |game| {
-            count += 1;
-            if self.number.is_none_or(|number| number.get() == count) {
-                records.write_all(game.record.to_line().as_bytes()).context("cannot write a temporary file")?;
-            }
-            Ok(())
-        });
-        let has_any = records.stream_position()? > 0;
-        if self.number.is_none() || !has_any {
-            read?;
+    fn sum_up(&self, profiles: &Profiles, sources: &[Source], output: &mut dyn Write) -> Result<()> {
+        if !self.json {
+            return Ok(write!(output, "{}", Summary { profiles, sources })?);
         }
-        ensure!(has_any, "--number is too large: the last game of {} is number {count}", self.file.display());
-        records.rewind()?;
-        Ok(BufReader::new(records))
+        for profile in profiles.0.iter().filter(|_| self.summary) {
+            let mut line = json!(profile);
+            for (entry, showing) in line["games"].as_array_mut().into_iter().flatten().zip(&profile.games) {
+                entry["source"] = json!(sources[showing.game - 1]);
+            }
+            line["version"] = JSON_VERSION.into();
+            writeln!(output, "{line}")?;
+        }
+        Ok(())
     }
 }
 
@@ -146,8 +159,7 @@ impl Reviewed {
         (faults, loss / f64::from(count.max(1)))
     }
 
-    fn json(&self, engine: &str) -> Value {
-        let rounded = |share: f64| (share * 1000.0).round() / 1000.0;
+    fn json(&self, engine: &str, source: &Source) -> Value {
         let player = |seat: usize| {
             let ([inaccuracies, mistakes, blunders], loss) = self.summary(seat);
             let name = self.game.record.players.get(seat).map_or("", |player| &player.name);
@@ -155,13 +167,13 @@ impl Reviewed {
                    "blunders": blunders, "mean_loss": rounded(loss)})
         };
         let entry = |(played, word): (&Played, &String)| {
-            let Judgement { best, before, after, loss, points, fault } = &played.judgement;
+            let Judgement { best, before, after, loss, points, fault, reason, .. } = &played.judgement;
             json!({"turn": played.turn, "seat": played.seat + 1, "move": word, "best": best, "before": before,
                    "after": after, "expected": rounded(after.expected(self.sides.len())), "loss": loss,
-                   "points": points, "fault": fault})
+                   "points": points, "fault": fault, "reason": reason})
         };
         json!({
-            "version": JSON_VERSION, "spec": self.game.record.spec, "fen": self.game.fen, "engine": engine,
+            "version": JSON_VERSION, "source": source, "spec": self.game.record.spec, "fen": self.game.fen, "engine": engine,
             "players": (0..self.sides.len()).map(player).collect::<Vec<_>>(),
             "moves": self.moves.iter().zip(&self.game.moves).map(entry).collect::<Vec<_>>(),
             "ending": self.game.record.ending,

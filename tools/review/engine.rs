@@ -133,6 +133,7 @@ impl Running {
             self.game = game;
         }
         commands.extend(self.option("Level", question.level.to_owned()));
+        commands.extend(self.option("Skill Level", question.skill_level.to_string()));
         commands.extend(self.option("Seed", question.seed.to_string()));
         // A weak level must not profit from what a strong one has left in the table.
         if !commands.is_empty() {

@@ -5,7 +5,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::reason::{Mistake, Reason};
 use super::{Adviser, Listener, Question, Rating};
+use crate::eval::FULL_SKILL;
 use crate::protocol::Go;
 use crate::tools::import::ReplayedGame;
 use crate::{Clock, Position};
@@ -17,6 +19,8 @@ const LEAN: f64 = 0.05;
 /// this. No margin weighs more than half the result.
 const LOSS_PER_POINT: f64 = 0.02;
 const LARGEST_LOSS_BY_POINTS: f64 = 0.5;
+/// What is kept of a line that is put together from the moves of the game.
+const LONGEST_LINE: usize = 40;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Budget {
@@ -46,12 +50,18 @@ pub(crate) enum Fault {
 }
 
 impl Fault {
-    /// Each with the least loss that earns it in a game for two.
-    pub const SCALE: [(Self, f64); 3] = [(Self::Inaccuracy, 0.1), (Self::Mistake, 0.2), (Self::Blunder, 0.3)];
+    /// With more seats each has less to lose: an even game for four is worth half of one for two.
+    pub fn least_loss(self, seats: usize) -> f64 {
+        rounded([0.1, 0.2, 0.3][self as usize] * 2.0 / seats as f64)
+    }
 
     pub fn sign_and_name(self) -> (&'static str, &'static str) {
         [("?!", "inaccuracy"), ("?", "mistake"), ("??", "blunder")][self as usize]
     }
+}
+
+pub(super) fn rounded(share: f64) -> f64 {
+    (share * 1000.0).round() / 1000.0
 }
 
 /// Values are from the mover's view.
@@ -69,37 +79,42 @@ pub(crate) struct Judgement {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub points: Option<u32>,
     pub fault: Option<Fault>,
+    /// Why, where there is a fault.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Reason>,
+    /// The milliseconds that the review of a fault had, unless it had nodes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub movetime: Option<u32>,
 }
 
 impl Judgement {
     fn new(best: Vec<String>, before: Rating, after: Rating, seats: usize) -> Self {
         let margins = before.margin().zip(after.margin()).filter(|(before, after)| before > after);
         let points = margins.map(|(before, after)| before.abs_diff(after));
-        let weight = |points| (Fault::SCALE[0].1 + LOSS_PER_POINT * f64::from(points - 1)).min(LARGEST_LOSS_BY_POINTS);
-        // With more seats each has less to lose: an even game for four is worth half of one for two.
-        let stake = 2.0 / seats as f64;
-        let loss = (before.expected(seats) - after.expected(seats)).max(stake * points.map_or(0.0, weight));
-        let rounded = |share: f64| (share * 1000.0).round() / 1000.0;
-        let loss = rounded(loss);
-        let fault =
-            Fault::SCALE.into_iter().rfind(|&(_, least)| loss >= rounded(stake * least)).map(|(fault, _)| fault);
-        Self { best, before, after, loss, points, fault }
+        let weight = |points| {
+            (Fault::Inaccuracy.least_loss(2) + LOSS_PER_POINT * f64::from(points - 1)).min(LARGEST_LOSS_BY_POINTS)
+        };
+        let by_points = 2.0 / seats as f64 * points.map_or(0.0, weight);
+        let loss = rounded((before.expected(seats) - after.expected(seats)).max(by_points));
+        let faults = [Fault::Blunder, Fault::Mistake, Fault::Inaccuracy];
+        let fault = faults.into_iter().find(|fault| loss >= fault.least_loss(seats));
+        Self { loss, points, fault, ..Self::flawless(best, before, after) }
     }
 
     fn flawless(best: Vec<String>, before: Rating, after: Rating) -> Self {
-        Self { best, before, after, loss: 0.0, points: None, fault: None }
+        Self { best, before, after, loss: 0.0, points: None, fault: None, reason: None, movetime: None }
     }
 }
 
 /// Reports each move's judgement with its index. It works from the last move back, so that each verdict can rest on
 /// what was found later in the game. To go on with a review that was stopped, give the moves that are left, and as
-/// `later` the value of the position after them.
+/// `later` the judgement of the move after them.
 pub(crate) fn review(
     engine: &mut dyn Adviser,
     clock: &dyn Clock,
     game: &ReplayedGame,
     budget: Budget,
-    mut later: Option<Rating>,
+    mut later: Option<Judgement>,
     listener: &dyn Listener,
     mut report: impl FnMut(usize, Judgement),
 ) -> Result<()> {
@@ -109,13 +124,11 @@ pub(crate) fn review(
             Budget::Game(time) => Budget::Move((started + time).saturating_sub(clock.now()) / (index as u32 + 1)),
             budget => budget,
         };
-        let position = &positions[index];
-        let sequel = sequel(position, &positions[index + 1], later);
-        let judgement = Case { engine, game, index, position, budget, listener }.judge(sequel)?;
+        let judgement = Case { engine, game, index, positions: &positions, budget, listener }.judge(later.as_ref())?;
         if listener.is_gone() {
             break;
         }
-        later = Some(judgement.before.clone());
+        later = Some(judgement.clone());
         report(index, judgement);
     }
     Ok(())
@@ -133,20 +146,26 @@ fn sequel(before: &Position, after: &Position, later: Option<Rating>) -> Option<
 /// A move with the play that is expected to follow it, and its value.
 type RatedLine = (Vec<String>, Rating);
 
-struct Case<'a> {
-    engine: &'a mut dyn Adviser,
-    game: &'a ReplayedGame,
-    index: usize,
-    position: &'a Position,
-    budget: Budget,
-    listener: &'a dyn Listener,
+pub(super) struct Case<'a> {
+    pub engine: &'a mut dyn Adviser,
+    pub game: &'a ReplayedGame,
+    pub index: usize,
+    /// All of the game's.
+    pub positions: &'a [Position],
+    pub budget: Budget,
+    pub listener: &'a dyn Listener,
 }
 
-impl Case<'_> {
+impl<'a> Case<'a> {
+    fn position(&self) -> &'a Position {
+        &self.positions[self.index]
+    }
+
     /// The best of these moves, or of all if none is given.
     fn search(&mut self, thirds: u32, search_moves: Vec<String>) -> Result<RatedLine> {
         let go = Go { search_moves, ..self.budget.thirds(thirds) };
-        let question = Question { game: self.game, played: self.index, go, level: "max", lines: 1, seed: 0 };
+        let (game, skill_level) = (self.game, FULL_SKILL);
+        let question = Question { game, played: self.index, go, level: "max", skill_level, lines: 1, seed: 0 };
         let (mut best, mut analysis) = self.engine.ask(&question, self.listener)?;
         if analysis.lines.is_empty() && !self.listener.is_gone() {
             // So small a budget may be spent before the engine has anything to say.
@@ -158,18 +177,32 @@ impl Case<'_> {
         Ok((if line.moves.first() == Some(&best) { line.moves } else { vec![best] }, line.score))
     }
 
-    fn judge(&mut self, sequel: Option<Rating>) -> Result<Judgement> {
-        let (position, played) = (self.position, &self.game.moves[self.index]);
+    /// `later` is the judgement of the game's next move.
+    pub fn judge(&mut self, later: Option<&Judgement>) -> Result<Judgement> {
+        let (position, played) = (self.position(), &self.game.moves[self.index]);
+        let sequel = sequel(position, &self.positions[self.index + 1], later.map(|later| later.before.clone()));
+        let continuation = later.iter().flat_map(|later| &later.best).take(LONGEST_LINE);
+        let mut line: Vec<_> = std::iter::once(played).chain(continuation).cloned().collect();
         let (seat, seats) = (position.seat(), position.seats());
         let words = position.legal_moves().into_iter().map(|action| position.write_move(action));
         let others: Vec<String> = words.filter(|word| word != played).collect();
         if others.is_empty() {
             let value = sequel.map_or_else(|| self.search(2, Vec::new()).map(|(_, value)| value), Ok)?;
-            return Ok(Judgement::flawless(vec![played.clone()], value.clone(), value));
+            return Ok(Judgement::flawless(line, value.clone(), value));
         }
 
         let (mut best, mut before) = self.search(2, Vec::new())?;
-        let own = if best[0] == *played { Some(before.clone()) } else { self.search_alone(sequel.as_ref())? };
+        let own =
+            if best[0] == *played { Some((best.clone(), before.clone())) } else { self.search_alone(sequel.as_ref())? };
+        // The line that explains a value must come from a search that found that value.
+        let tells_more = |(own_line, own): &RatedLine| match &sequel {
+            Some(sequel) if later.is_some() && own.is_proven() == sequel.is_proven() => {
+                own_line.len() > line.len() && (own.expected(seats) - sequel.expected(seats)).abs() <= LEAN
+            }
+            _ => later.is_none() || own.is_proven(),
+        };
+        line = own.clone().filter(tells_more).map_or(line, |(own_line, _)| own_line);
+        let own = own.map(|(_, value)| value);
         // No estimate can lift a move above what is proven for the best one.
         let is_possible = |after: &Rating| {
             after.is_proven() || !before.is_proven() || after.expected(seats) <= before.expected(seats)
@@ -181,17 +214,28 @@ impl Case<'_> {
             (best, before) = self.search(1, others)?;
         }
         if best[0] != *played && loss(&before) > 0.0 {
-            return Ok(Judgement::new(best, before, after, seats));
+            return Ok(self.explained(Judgement::new(best, before, after, seats), &line));
         }
         // Where the result is sure and the margin is not, the engine's own move may still lead by more.
         let is_whole = before.is_proven() && (before.margin().is_some() || after.margin().is_none());
         let value = if is_whole && after.is_proven() { after.clone() } else { after.as_lower_bound(seat, seats) };
-        let is_as_good = best[0] == *played || before.expected(seats) >= after.expected(seats);
-        Ok(Judgement::flawless(if is_as_good { best } else { vec![played.clone()] }, value, after))
+        let is_as_good = best[0] != *played && before.expected(seats) >= after.expected(seats);
+        Ok(Judgement::flawless(if is_as_good { best } else { line }, value, after))
     }
 
-    /// The value of the played move by a search of its own, unless the sequel leaves nothing to find.
-    fn search_alone(&mut self, sequel: Option<&Rating>) -> Result<Option<Rating>> {
+    /// `line` begins with the played move.
+    fn explained(&self, mut judgement: Judgement, line: &[String]) -> Judgement {
+        if judgement.fault.is_some() {
+            let sides: Vec<_> = self.game.start.picture().stage().sides.iter().map(|side| side.name).collect();
+            let mistake = Mistake::new(self.position(), &sides, line, &judgement.best);
+            judgement.reason = Some(mistake.reason(&judgement.before, &judgement.after));
+            judgement.movetime = self.budget.thirds(3).movetime.map(|time| time as u32);
+        }
+        judgement
+    }
+
+    /// The played move's line by a search of its own, unless the sequel leaves nothing to find.
+    fn search_alone(&mut self, sequel: Option<&Rating>) -> Result<Option<RatedLine>> {
         if sequel.is_some_and(|sequel| self.is_final(sequel)) {
             return Ok(None);
         }
@@ -201,25 +245,25 @@ impl Case<'_> {
             line[0] == *played || sequel.is_some() || self.index + 1 == self.game.moves.len(),
             "the engine ignores searchmoves and gives no shares, so it cannot review a game of more than two seats"
         );
-        Ok((line[0] == *played).then_some(value))
+        Ok((line[0] == *played).then_some((line, value)))
     }
 
     fn is_final(&self, value: &Rating) -> bool {
-        if self.position.plays_for_margin() { value.margin().is_some() } else { value.is_proven() }
+        if self.position().plays_for_margin() { value.margin().is_some() } else { value.is_proven() }
     }
 
     /// One value for the played move, from its own search and from the position after it. That position was seen
     /// deeper, and with the rest of the game in mind, so only a proof outweighs it.
     fn reconcile(&self, own: Option<Rating>, sequel: Option<Rating>) -> Option<Rating> {
         let (Some(own), Some(sequel)) = (&own, &sequel) else { return own.or(sequel) };
-        let seats = self.position.seats();
+        let seats = self.position().seats();
         let (expected, later) = (own.expected(seats), sequel.expected(seats));
         Some(if self.is_final(sequel) || (sequel.is_proven() && !own.is_proven()) {
             sequel.clone()
         } else if own.is_proven() || (expected - later).abs() <= LEAN {
             own.clone()
         } else {
-            sequel.with_expected(expected.clamp(later - LEAN, later + LEAN), self.position.seat())
+            sequel.with_expected(expected.clamp(later - LEAN, later + LEAN), self.position().seat())
         })
     }
 }

@@ -7,8 +7,13 @@ mod command;
 #[cfg(feature = "tools")]
 mod engine;
 mod judge;
+mod profile;
+mod puzzle;
 mod rating;
+mod reason;
 mod resident;
+#[cfg(feature = "tools")]
+mod sources;
 #[cfg(feature = "tools")]
 mod text;
 
@@ -19,5 +24,7 @@ pub(super) use command::AnalyzeArguments;
 #[cfg(feature = "tools")]
 pub(super) use engine::{Analyst, Launch};
 pub(super) use judge::{Budget, Judgement, review};
-pub(super) use rating::Rating;
+pub(super) use profile::Profiles;
+pub(super) use puzzle::examine;
+use rating::Rating;
 pub(super) use resident::Resident;

@@ -121,6 +121,14 @@ impl Rating {
         self.lead().is_some()
     }
 
+    pub(super) fn is_won(&self) -> bool {
+        self.lead().is_some_and(|lead| lead > 0)
+    }
+
+    pub(super) fn is_lost(&self) -> bool {
+        self.lead().is_some_and(|lead| lead < 0)
+    }
+
     pub(super) fn margin(&self) -> Option<i32> {
         if let Some(Proof::Margin(margin)) = self.exact { Some(margin) } else { None }
     }

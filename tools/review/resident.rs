@@ -29,8 +29,13 @@ impl Resident {
         Self { engine: engine.with_files(read), files, options: Vec::new() }
     }
 
-    fn set_up(&mut self, &Question { game, level, seed, lines, .. }: &Question) -> Result<()> {
-        let options = vec![("Game", game.rules.spec.to_string()), ("Level", level.into()), ("Seed", seed.to_string())];
+    fn set_up(&mut self, &Question { game, level, skill_level, seed, lines, .. }: &Question) -> Result<()> {
+        let options = vec![
+            ("Game", game.rules.spec.to_string()),
+            ("Level", level.into()),
+            ("Skill Level", skill_level.to_string()),
+            ("Seed", seed.to_string()),
+        ];
         // Setting the game empties the table, so that a weak level does not profit from a strong one.
         if std::mem::take(&mut self.options) != options || *self.files.lock() != game.rules.files {
             self.files.lock().clone_from(&game.rules.files);

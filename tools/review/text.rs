@@ -4,9 +4,13 @@ use std::fmt::{self, Write};
 
 use super::command::Reviewed;
 use super::judge::Fault;
+use super::profile::{Accuracy, Place, Profile, Profiles};
+use super::sources::Source;
 
 const GRAPH_WIDTH: usize = 20;
 const LINE_MOVES: usize = 5;
+/// How many mistakes of a kind are pointed to.
+const EXAMPLES: usize = 3;
 
 /// A record's text may hold the control characters that drive a terminal.
 fn printable(text: &str) -> String {
@@ -72,6 +76,57 @@ impl Reviewed {
                 }
             }
             writeln!(out, "{line}")?;
+            if let Some(reason) = &judgement.reason {
+                writeln!(out, "{:16}It {}. Line: {}", "", reason.text, reason.line.join(" "))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}, number {}", self.file.replace(char::is_control, " "), self.number)
+    }
+}
+
+impl fmt::Display for Accuracy {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{:.0}%", self.percent().unwrap_or_default())
+    }
+}
+
+/// What all games together say about each player.
+pub(super) struct Summary<'a> {
+    pub profiles: &'a Profiles,
+    pub sources: &'a [Source],
+}
+
+impl fmt::Display for Summary<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        for (index, Profile { name, title, accuracy, phases, games, trend, kinds }) in
+            self.profiles.0.iter().enumerate()
+        {
+            let (gap, noun) = (if index > 0 { "\n" } else { "" }, if games.len() == 1 { "game" } else { "games" });
+            writeln!(out, "{gap}{} in {} {noun} of {title}: accuracy {accuracy}", printable(name), games.len())?;
+            let phases: Vec<_> = phases.iter().map(|(phase, accuracy)| format!("{phase} {accuracy}")).collect();
+            writeln!(out, "  By phase: {}", phases.join(", "))?;
+            if games.len() > 1 {
+                let each: Vec<_> = games.iter().map(|game| game.accuracy.to_string()).collect();
+                writeln!(out, "  By game: {}", each.join(" "))?;
+            }
+            if let Some([earlier, later]) = trend {
+                writeln!(out, "  Trend: {earlier} in the earlier half, {later} in the later")?;
+            }
+            for kind in kinds {
+                let place = |Place { game, turn, .. }: &Place| match self.sources.len() {
+                    1 => format!("turn {turn}"),
+                    _ => format!("game {game} turn {turn}"),
+                };
+                let places: Vec<_> = kind.places.iter().take(EXAMPLES).map(place).collect();
+                let more = if kind.places.len() > EXAMPLES { ", ..." } else { "" };
+                writeln!(out, "  {:>3} x {} ({}{more})", kind.places.len(), kind.kind, places.join(", "))?;
+            }
         }
         Ok(())
     }

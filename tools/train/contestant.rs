@@ -92,11 +92,13 @@ impl Contestant {
 
     /// Tells this player from any other, also from one with the same options in a release with other weights.
     pub fn describe(&self, rules: &Ruleset) -> String {
-        let Settings { level, algorithm, evaluator, parameters, ranking, playouts, automatic, table_path, .. } =
-            &self.settings(rules);
+        let Settings {
+            level, skill, algorithm, evaluator, parameters, ranking, playouts, automatic, table_path, ..
+        } = &self.settings(rules);
         let evaluations = rules.variant.start().evaluations();
         let judge = if *algorithm == Algorithm::Mcts && *playouts { "playouts" } else { evaluator.name(evaluations) };
         let mut text = format!("{level:?} {algorithm:?} {judge}").to_lowercase();
+        let _ = skill.map(|rung| write!(text, " skill={rung}"));
         let Limits { depth, nodes, movetime, .. } = self.limits;
         let milliseconds = movetime.map(|time| time.as_millis() as u64);
         for (name, limit) in [("depth", depth.map(u64::from)), ("nodes", nodes), ("movetime", milliseconds)] {

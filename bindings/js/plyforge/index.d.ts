@@ -50,6 +50,9 @@ export interface Position {
 }
 
 export interface SearcherOptions {
+  /** From 0, a beginner, to 20, the default, which holds nothing back. */
+  skillLevel?: number;
+  /** The game's classic players. */
   level?: 'random' | 'easy' | 'medium' | 'hard' | 'max';
   /** Drives every random choice. */
   seed?: number | bigint;

@@ -10,7 +10,7 @@ import { Thread } from './thread.js';
 /** So many searchers keep their tables, one for each seat. */
 const MOST_IDLE = 4;
 /** The protocol's names for the options that it calls otherwise. @type {Record<string, string>} */
-const NAMES = { lines: 'MultiPV', moveOverhead: 'Move Overhead', evaluation: 'Eval' };
+const NAMES = { skillLevel: 'Skill Level', lines: 'MultiPV', moveOverhead: 'Move Overhead', evaluation: 'Eval' };
 
 /**
  * @param {Core} core

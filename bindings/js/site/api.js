@@ -34,7 +34,7 @@ export async function welcome() {
  */
 export async function call(name, request, { signal, file = '', onNews } = {}) {
   if (name === 'ping') return null;
-  const role = ['search', 'review'].includes(name) ? 'engine' : 'rules';
+  const role = ['search', 'review', 'examine'].includes(name) ? 'engine' : 'rules';
   if (role === 'engine') {
     latest.abort();
     latest = new AbortController();

@@ -74,6 +74,7 @@ class Position:
     def ending(self) -> str | None: ...
 
 class _Options(TypedDict, total=False):
+    skill_level: int
     level: Literal["random", "easy", "medium", "hard", "max"]
     seed: int
     lines: int

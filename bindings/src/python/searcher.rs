@@ -15,7 +15,8 @@ use crate::failure::{alone, guard, Failure};
 use crate::search::{self, Order, Report};
 
 /// Python's names for the options that the protocol calls otherwise.
-const NAMES: [(&str, &str); 3] = [("lines", "MultiPV"), ("move_overhead", "Move Overhead"), ("evaluation", "Eval")];
+const NAMES: [(&str, &str); 4] =
+    [("skill_level", "Skill Level"), ("lines", "MultiPV"), ("move_overhead", "Move Overhead"), ("evaluation", "Eval")];
 
 /// Finds moves in any game, and keeps what it has learned for the next search. It takes what `configure` takes.
 #[pyclass(frozen)]
@@ -104,7 +105,7 @@ impl Searcher {
         searcher.configure(options).map(|()| searcher)
     }
 
-    /// Sets options, such as level="easy", seed=7, lines=3, hash=256, threads=2, or player=BYTES.
+    /// Sets options, such as skill_level=8, level="easy", seed=7, lines=3, hash=256, threads=2, or player=BYTES.
     #[pyo3(signature = (**options))]
     fn configure(&self, options: Option<&Bound<PyDict>>) -> PyResult<()> {
         let (mut searcher, host) = (alone(&self.0)?, system::host());

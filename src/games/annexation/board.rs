@@ -12,7 +12,9 @@ use super::scene::Pose;
 use super::start::start_colours;
 use super::tiling::Layout;
 use crate::game::scene::Picture;
-use crate::game::{Cpu, InputError, MOST_SEATS, Move, Outcome, Portable, Random, Rules, Seat, Shortcuts, fold, mix};
+use crate::game::{
+    Cpu, InputError, MOST_SEATS, Move, Outcome, Portable, Random, Rules, Seat, Shortcuts, Stake, fold, mix,
+};
 
 /// Annexation on a board of up to `256 * BLOCKS` free regions. A move is a colour's index.
 pub struct Annexation<const BLOCKS: usize> {
@@ -167,6 +169,7 @@ impl<const BLOCKS: usize> Rules for Annexation<BLOCKS> {
 
     const NAME: &'static str = "annexation";
     const SETTINGS: &'static [&'static str] = KEYS;
+    const STAKES: &'static [Stake] = &[Stake::gain("take", "cell", "cells")];
     const MOST_MOVES: Option<usize> = None;
 
     fn player(&self) -> Option<&'static [u8]> {

@@ -2,7 +2,6 @@
 
 use super::board::{Annexation, State};
 use super::solver;
-use crate::eval::network;
 use crate::game::{Algorithm, Cpu, HISTORY_SLOTS, Hints, Level, Move, Parameters, Plan, Rules};
 use crate::search::{Line, Memory, Oracle, Task};
 
@@ -34,7 +33,6 @@ impl<const BLOCKS: usize> Hints for Annexation<BLOCKS> {
             Level::Max if self.plays_for_margin() || self.seats() == 2 => {
                 Plan { evaluation: Some("tuned"), ..Plan::of(Algorithm::AlphaBeta) }
             }
-            Level::Max if self.seats() == 3 => Plan { evaluation: Some(network::NAME), ..Plan::of(Algorithm::Mcts) },
             Level::Max => Plan::of(Algorithm::AlphaBeta),
         }
     }
@@ -77,6 +75,10 @@ impl<const BLOCKS: usize> Hints for Annexation<BLOCKS> {
     fn history_slot(&self, state: &State<BLOCKS>, action: Move) -> usize {
         let taken = state.frontier(self.seat(state)) & *self.graph.of_colour(action.into());
         taken.last().unwrap_or(HISTORY_SLOTS - 1 - usize::from(action))
+    }
+
+    fn node_cost(&self) -> u32 {
+        self.layout.cell_count().div_ceil(256) as u32
     }
 
     /// A move takes regions along a front, whose length goes with the square root of the board. Once nothing is

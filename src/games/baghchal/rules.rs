@@ -4,7 +4,7 @@ use super::geometry::{JUMPS, Lines, NEIGHBOURS, POINTS, each_point};
 use super::notation;
 use super::scene::{self, Pose};
 use crate::game::scene::Picture;
-use crate::game::{Board, Cpu, InputError, Move, Outcome, Pieces, Portable, Rules, Seat, Shortcuts, mix};
+use crate::game::{Board, Cpu, InputError, Move, Outcome, Pieces, Portable, Rules, Seat, Shortcuts, Stake, mix};
 
 pub(super) const GOATS: Seat = 0;
 pub(super) const TIGERS: Seat = 1;
@@ -133,6 +133,7 @@ impl Rules for BaghChal {
     type State = State;
 
     const NAME: &str = "baghchal";
+    const STAKES: &[Stake] = &[Stake::loss("take", "goat", "goats"), Stake::gain("trap", "tiger", "tigers")];
     const REPETITION_DRAWS: bool = true;
     const PLAYER: Option<&[u8]> = Some(include_bytes!("baghchal.player"));
     const MOST_MOVES: Option<usize> = None;
@@ -179,6 +180,14 @@ impl Rules for BaghChal {
 
     fn score(&self, state: &State, seat: Seat) -> i16 {
         if seat == TIGERS { state.taken.into() } else { state.trapped_tigers(Portable).count_ones() as i16 }
+    }
+
+    fn tally(&self, state: &State, stake: usize, seat: Seat) -> i32 {
+        if seat == GOATS { self.score(state, [TIGERS, GOATS][stake]).into() } else { 0 }
+    }
+
+    fn phase(&self, state: &State) -> Option<&'static str> {
+        Some(if state.in_hand > 0 { "drops" } else { "sliding" })
     }
 
     fn start(&self) -> State {

@@ -9,7 +9,7 @@ use super::state::{HOME, SUNK, State};
 use super::turn::Turn;
 use crate::game::scene::Picture;
 use crate::game::{
-    Board, Cpu, InputError, Move, Outcome, Pieces, ReadFile, Rules, Seat, Shortcuts, Spec, fold, mix, quoted,
+    Board, Cpu, InputError, Move, Outcome, Pieces, ReadFile, Rules, Seat, Shortcuts, Spec, Stake, fold, mix, quoted,
 };
 
 const QUIET_ROUNDS: u16 = 50;
@@ -27,6 +27,11 @@ impl Rules for Twistago {
 
     const NAME: &str = "twistago";
     const SETTINGS: &[&str] = &["players", "board"];
+    const STAKES: &[Stake] = &[
+        Stake::loss("sink", "piece", "pieces"),
+        Stake::gain("bring home", "piece", "pieces"),
+        Stake::gain("win", "core", "cores"),
+    ];
     const MOST_MOVES: Option<usize> = None;
 
     fn player(&self) -> Option<&'static [u8]> {
@@ -93,6 +98,10 @@ impl Rules for Twistago {
     #[inline(always)]
     fn score(&self, state: &State, seat: Seat) -> i16 {
         state.score(seat) as i16
+    }
+
+    fn tally(&self, state: &State, stake: usize, seat: Seat) -> i32 {
+        [state.sunk, state.home, state.held][stake][seat].into()
     }
 
     fn start(&self) -> State {

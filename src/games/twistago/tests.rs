@@ -43,6 +43,7 @@ fn searched(game: &Twistago, root: State, algorithm: Algorithm, depth: u32) -> V
     let settings = &Settings {
         ranking: None,
         level: Level::Max,
+        skill: None,
         algorithm,
         automatic: false,
         evaluator: Evaluator::Linear(tuned()),

@@ -7,7 +7,7 @@ use super::scene::{self, Pose};
 use super::{fen, notation};
 use crate::game::scene::Picture;
 use crate::game::{
-    Board, Cpu, InputError, Move, Outcome, Pieces, Portable, ReadFile, Rules, Seat, Shortcuts, Spec, fold, mix,
+    Board, Cpu, InputError, Move, Outcome, Pieces, Portable, ReadFile, Rules, Seat, Shortcuts, Spec, Stake, fold, mix,
 };
 
 pub(super) const RINGS: u8 = 5;
@@ -133,6 +133,11 @@ impl Rules for Yinsh {
 
     const NAME: &str = "yinsh";
     const SETTINGS: &[&str] = &["rows"];
+    const STAKES: &[Stake] = &[
+        Stake::gain("complete", "row", "rows"),
+        Stake::gain("build", "threat of a row", "threats of a row"),
+        Stake::gain("gain", "marker", "markers").at_least(4),
+    ];
     const PLAYER: Option<&[u8]> = Some(include_bytes!("yinsh.player"));
     const MOST_MOVES: Option<usize> = None;
 
@@ -174,6 +179,21 @@ impl Rules for Yinsh {
 
     fn score(&self, state: &State, seat: Seat) -> i16 {
         state.removed[seat].into()
+    }
+
+    /// A threat is a point that lies in line with four markers, and would make them a row. The markers of a row still
+    /// count when it is gone.
+    fn tally(&self, state: &State, stake: usize, seat: Seat) -> i32 {
+        let (rows, markers) = (i32::from(state.removed[seat]), state.markers[seat]);
+        match stake {
+            0 => rows,
+            1 => size(Axes::spread(Portable, markers).gaps().all().union() & BOARD),
+            _ => size(markers) + 5 * rows,
+        }
+    }
+
+    fn phase(&self, state: &State) -> Option<&'static str> {
+        (state.phase == Phase::Place).then_some("placement")
     }
 
     #[inline(always)]

@@ -20,7 +20,7 @@ impl<G: Rules, C: Cpu> Worker<'_, G, C> {
         // Even with no time or nodes at all, the move is the best at one turn.
         self.meter.uninterruptible = leads;
         let candidates = self.root_moves();
-        let (mut moves, wanted) = (candidates.clone(), task.wanted_lines().min(candidates.len()));
+        let (mut moves, wanted) = (candidates.clone(), task.compared_lines().min(candidates.len()));
         let (mut lines, mut finished) = (Vec::<Line>::new(), 0);
         let mut pace = Pace::default();
         for depth in 1..=task.control.limits.depth.unwrap_or(u32::MAX).clamp(1, MOST_DEPTH) {
@@ -40,6 +40,10 @@ impl<G: Rules, C: Cpu> Worker<'_, G, C> {
                 {
                     lines.retain(|other| other.moves[0] != line.moves[0]);
                     lines.insert(0, line);
+                    if wanted > task.wanted_lines() {
+                        // The others may have been refuted since, and must not be chosen for variety.
+                        lines.truncate(1);
+                    }
                     if leads {
                         self.report(finished, &lines);
                     }

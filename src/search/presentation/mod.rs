@@ -40,8 +40,14 @@ pub(super) struct Prospect {
 impl<G: Rules> Presenter<'_, G> {
     /// The oracle's lines and the `wanted` best of `found`, which were chosen among `moves`. Forecasts look
     /// ahead only while there is time.
-    pub fn present(&self, found: &[Line], wanted: usize, moves: &[Move], has_time: &dyn Fn() -> bool) -> Vec<Line> {
-        let (seats, mut found) = (self.game.seats(), found.to_vec());
+    pub fn present(
+        &self,
+        mut found: Vec<Line>,
+        wanted: usize,
+        moves: &[Move],
+        has_time: &dyn Fn() -> bool,
+    ) -> Vec<Line> {
+        let seats = self.game.seats();
         if let Some(judge) = self.margin_judge {
             margins::reorder(&mut Greedy::new(self.game, judge), &self.root, &mut found);
         }

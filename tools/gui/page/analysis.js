@@ -101,11 +101,6 @@ export async function tryLine(start, words, stop = words.length, shown = 0) {
   await show(pathTo(last)[start.depth + stop - 1] ?? last, shown);
 }
 
-/** @param {TreeNode} node */
-export function showBetter({ parent, notes }) {
-  return parent && notes.review && tryLine(parent, notes.review.best.slice(0, KEPT_MOVES / 2), 1);
-}
-
 export function promote() {
   const { story, node } = session;
   edit(story, node, () => makeMainLine(story, node));

@@ -28,7 +28,7 @@ function changedPieces(pieces, { swaps, places }) {
  * @param {FrameChanges} changes
  * @returns {Frame}
  */
-export function changedFrame(before, { pieces, overlay, last, rest }) {
+function changedFrame(before, { pieces, overlay, last, rest }) {
   const [old, tokens] = [before?.scene.pieces ?? [], before?.scene.overlay.split(/(?<=[>M])/) ?? []];
   const markup = overlay.map((part) => (typeof part === 'string' ? part : tokens.slice(...part).join('')));
   return {
@@ -39,22 +39,29 @@ export function changedFrame(before, { pieces, overlay, last, rest }) {
   };
 }
 
+/** The index of the position before it, the move from there, and what that changes. @typedef {[number, string, FrameChanges]} Stop */
+
 /** One frame in this many is kept. All of a long game on a large board would fill the memory. */
 const STRIDE = 16;
 
 /**
- * A function that gives the frame after any number of moves.
- * @param {FrameChanges[]} line
+ * A function that gives the frame after a list of moves. Its legal moves are those that the file goes on with.
+ * @param {Stop[]} stops The start comes first.
  */
-export function framesOf(line) {
-  const kept = [changedFrame(undefined, line[0])];
-  return (/** @type {number} */ depth) => {
-    const nearest = Math.min(Math.floor(depth / STRIDE), kept.length - 1);
-    let frame = kept[nearest];
-    for (let next = nearest * STRIDE + 1; next <= depth; next++) {
-      frame = changedFrame(frame, line[next]);
-      if (next % STRIDE === 0) kept.push(frame);
+export function framesOf(stops) {
+  const kept = new Map([[0, changedFrame(undefined, stops[0][2])]]);
+  const onward = stops.map(() => /** @type {Map<string, number>} */ (new Map()));
+  stops.forEach(([from, word], index) => index && onward[from].set(word, index));
+  return (/** @type {string[]} */ words) => {
+    const path = [0];
+    for (const word of words) path.push(onward[path[path.length - 1]].get(word) ?? 0);
+    const nearest = path.findLastIndex((stop) => kept.has(stop));
+    let frame = /** @type {Frame} */ (kept.get(path[nearest]));
+    for (let depth = nearest + 1; depth < path.length; depth++) {
+      frame = changedFrame(frame, stops[path[depth]][2]);
+      if (depth % STRIDE === 0) kept.set(path[depth], frame);
     }
-    return frame;
+    const stepsTo = (/** @type {number} */ stop) => stops[stop][2].last.map((step) => ({ ...step, pieces: undefined }));
+    return { ...frame, legal: [...onward[path[words.length]]].map(([word, stop]) => ({ word, steps: stepsTo(stop) })) };
   };
 }

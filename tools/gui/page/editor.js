@@ -3,9 +3,10 @@
 import { call } from './api.js';
 import { emblem } from './board.js';
 import { notify, withdraw } from './dialog.js';
-import { button, capitalised, field, fill, html, icon, select } from './dom.js';
+import { button, capitalised, counted, field, fill, html, icon, select } from './dom.js';
 import { changeDraft, finishDraft, leaveDraft } from './drafts.js';
 import { takeStep } from './history.js';
+import { doubtBadge } from './marks.js';
 import { changed, positionOf, session } from './session.js';
 import { playFromHere } from './setup.js';
 import { Targets, placeOf } from './targets.js';
@@ -77,6 +78,11 @@ export class Editor {
     this.onChange();
   }
 
+  /** The places that a picture has left unsure. */
+  marks() {
+    return this.#draft.unsure?.map((place) => doubtBadge(this.board.stage.places[place])) ?? [];
+  }
+
   /** @param {Partial<Draft>} change */
   #change(change, isNewStep = true) {
     const draft = { ...this.#draft, ...change };
@@ -106,7 +112,7 @@ export class Editor {
     const pieces = new Map(this.#draft.pieces);
     if (figure !== ERASER) pieces.set(place, figure);
     else if (!this.isFilled) pieces.delete(place);
-    this.#change({ pieces: [...pieces] }, isNewStep);
+    this.#change({ pieces: [...pieces], unsure: this.#draft.unsure?.filter((other) => other !== place) }, isNewStep);
   }
 
   /**
@@ -217,10 +223,12 @@ export class Editor {
   #drawPanel() {
     const { draft, origin, past, future } = session.story;
     const start = { ...this.setup, fen: this.isFilled ? this.setup.fen : null };
-    const restart = async () => this.#change((await call('stage', start)).draft);
-    const disabled = Boolean(this.fault);
+    const restart = async () => this.#change({ ...(await call('stage', start)).draft, unsure: undefined });
+    const [disabled, { unsure }] = [Boolean(this.fault), this.#draft];
+    const doubts = unsure?.length ? `The picture left ${counted(unsure.length, 'cell')} unsure. Paint each one that has a question mark. ` : '';
     fill(this.element, [
       html('h2', {}, 'Set up a position'),
+      unsure && html('p', { class: 'doubts' }, `${doubts}A picture does not say who is to move, so check that too.`),
       this.#brushes(),
       html(
         'p',

@@ -5,15 +5,9 @@ import { closeDialog, openDialog } from './dialog.js';
 import { button, fill, html } from './dom.js';
 import { flush, placeOfGame, resume, watch } from './library.js';
 import { session } from './session.js';
-import { filteredList, listFile } from './shelf.js';
+import { filteredList, listFile, standsAlone } from './shelf.js';
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
-
-/**
- * A game of a file is listed with that file, and by itself only once it is edited.
- * @param {Card} card
- */
-const standsAlone = ({ source, edits }) => !source || source.count === 1 || edits > 0;
 
 /**
  * @param {Card} card

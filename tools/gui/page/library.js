@@ -1,14 +1,15 @@
 // Keeps every game that is shown in the browser, and brings it back. Each tab returns to its own, a new one to the latest.
 
+import { addressFields, addressedMoves, writeAddress } from './address.js';
 import { allCards, bodyOf, fingerprint, hasRefused, refresh, write } from './database.js';
 import { notify } from './dialog.js';
 import { button, capitalised, counted, messageOf } from './dom.js';
 import { waitForMove } from './play.js';
 import { readRecord, writeRecord } from './record.js';
 import { saveGame } from './saving.js';
-import { changed, load, session } from './session.js';
+import { changed, load, session, setMode, show } from './session.js';
 import { keep, recall } from './storage.js';
-import { follow, makeMainLine, wordsTo } from './tree.js';
+import { follow, isPlayed, makeMainLine, wordsTo } from './tree.js';
 
 /** An edit is written at once. All else waits for this many milliseconds. */
 const DELAY = 1000;
@@ -52,9 +53,10 @@ export function describe({ players = [], ending, moves, branches = [], opening, 
  * @param {string} key
  */
 function itemOf({ story, mode, node }, id, key) {
-  const { match, draft, origin, past, future, edits, source } = story;
+  const { match, draft, origin, past, future, edits, source, begun } = story;
   const record = writeRecord(story);
-  const card = { key, id, time: Date.now(), edits, source, ...describe(record), ...(draft && { about: 'A draft' }) };
+  const texts = { ...describe(record), ...(draft && { about: 'A draft' }) };
+  const card = { key, id, time: Date.now(), begun, edits, source, ...texts };
   return { card, body: { record, match, draft, origin, past, future, mode, node: wordsTo(node) } };
 }
 
@@ -106,6 +108,7 @@ export function keepGame() {
   if (place.edits === story.edits) keepSoon();
   else flush();
   keep('place', { ...place, mode, node: wordsTo(node) }, ['sessionStorage']);
+  writeAddress(place.key ? { id: place.id } : {}, story, node);
 }
 
 /**
@@ -121,15 +124,28 @@ export function showUnkept(story) {
  * @param {Card} card
  * @param {{mode: Mode, node: string[]}} [sight] Where this tab was before a reload.
  */
-export async function resume({ key, id, edits, source }, sight) {
+export async function resume({ key, id, edits, source, time, begun = time }, sight) {
   if (key === places.get(session.story)?.key) return;
   /** @type {KeptGame} */
   const { record, mode, node, ...rest } = structuredClone(await bodyOf(key));
-  const story = Object.assign(readRecord(record), rest, { edits, source });
+  const story = Object.assign(readRecord(record), rest, { edits, source, begun });
   places.set(story, { id, key, edits });
   // Someone who comes back to a game needs a look at it first, and another tab may still be playing it.
   if (!sight) waitForMove(story.end);
   await load(story, sight?.mode ?? mode, follow(story.root, sight?.node ?? node));
+}
+
+export const namesGame = () => addressFields().has('id');
+
+/** Shows the game and the move that the address names. */
+export async function openAddress() {
+  const fields = addressFields();
+  const card = (await allCards()).find(({ id }) => id === fields.get('id'));
+  if (!card) throw new Error('The address names a game that this browser does not hold. To pass one on, use Save');
+  if (card.id !== places.get(session.story)?.id) await resume(card);
+  const node = follow(session.story.root, addressedMoves(fields, session.story));
+  if (session.mode === 'play' && !isPlayed(session.story, node)) await setMode('analyse');
+  if (session.mode !== 'edit') await show(node);
 }
 
 /** Release 0.1.0 kept a game and the one before it, for each tab and for the browser. */

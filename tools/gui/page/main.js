@@ -1,9 +1,10 @@
 // Starts the page, and draws it again whenever the session changes.
 
-import { analyse, choices, choose, showBetter, travel, tryLine } from './analysis.js';
+import { analyse, choices, choose, travel, tryLine } from './analysis.js';
 import { welcome } from './api.js';
 import { Chooser } from './chooser.js';
 import { drawClocks, running, stopClock } from './clock.js';
+import { coachControls, drawCoachControls } from './coach.js';
 import { isDown, isReachable } from './connection.js';
 import { actions, drawActions, drawFen, drawTabs, dropComplaint, fenCard, header, moveField } from './controls.js';
 import { hasRefused } from './database.js';
@@ -11,13 +12,15 @@ import { notify, shownDialog } from './dialog.js';
 import { button, capitalised, fill, html, messageOf } from './dom.js';
 import { Editor } from './editor.js';
 import { failure, rest, trouble, tryAgain } from './engine.js';
-import { openFile, openGames } from './files.js';
+import { drawExplorer, explorer, keepExploring } from './explorer.js';
+import { openGames, takeFiles } from './files.js';
 import { listGames } from './games.js';
 import { showHelp } from './help.js';
-import { flush, keepGame, keepSoon, resumeLast, showUnkept } from './library.js';
+import { flush, keepGame, keepSoon, namesGame, openAddress, resumeLast, showUnkept } from './library.js';
 import { EnginePanel, lineMarks } from './lines.js';
 import { hasLink, openLink } from './link.js';
 import { suggestion } from './marks.js';
+import { followResult } from './matching.js';
 import { isForOthers } from './navigation.js';
 import { askForHint, awaitsPerson, conduct, hintFor, isOver, isPerson, makeMove, watchClock } from './play.js';
 import { newStory } from './record.js';
@@ -44,7 +47,7 @@ function move(word, shown = 0) {
 }
 
 class Page {
-  viewer = new Viewer(session.stage, (node) => this.go(node), showBetter);
+  viewer = new Viewer(session.stage, (node) => this.go(node), tryLine);
   engine = new EnginePanel();
   message = html('p', { role: 'status' });
   buttons = html('div', { class: 'row' });
@@ -58,8 +61,8 @@ class Page {
 
   constructor() {
     const { viewer } = this;
-    viewer.left.append(fenCard);
-    viewer.review.append(reviewControls);
+    viewer.left.append(explorer, fenCard);
+    viewer.review.append(reviewControls, coachControls);
     viewer.status.append(this.message, this.buttons, this.typed);
     viewer.right.prepend(this.engine.element);
     viewer.right.append(actions);
@@ -87,6 +90,7 @@ class Page {
     drawTabs();
     drawActions(() => this.#askForHint());
     drawReviewControls();
+    drawCoachControls();
     this.drawStatus();
   }
 
@@ -113,7 +117,7 @@ class Page {
 
   #employEngine() {
     if (session.mode !== 'play') stopClock();
-    if (keepReviewing()) return;
+    if (keepReviewing() || keepExploring()) return;
     if (session.mode === 'play') conduct();
     else if (session.mode === 'analyse') analyse(() => this.#hearAnalysis());
     else rest();
@@ -185,11 +189,12 @@ class Page {
       play: () => [hinted && suggestion(stage, hinted.steps, 'best')],
       analyse: () =>
         this.chooser?.hasBegun ? [] : [...lineMarks(), ...viewer.faultMarks(node, frame, knownFrame(node.parent))],
-      edit: () => [],
+      edit: () => this.editor?.marks() ?? [],
     };
     fill(viewer.board.layers.marks, marks[mode]());
     if (mode !== 'analyse') return;
     this.engine.render(isReviewing());
+    drawExplorer();
     const winner = frame.end?.winner;
     const result = frame.end && { score: { exact: winner === null ? 'draw' : 'win' }, seat: winner ?? 0 };
     viewer.showValue(result ?? (choices.isOn ? analysedValue(node) : undefined) ?? valueOf(node));
@@ -234,20 +239,15 @@ class Page {
 
 /** @param {Page} page */
 function listen(page) {
+  onChange(followResult);
   onChange(keepGame);
   onChange(() => page.draw());
   addEventListener('pagehide', flush);
-  addEventListener('hashchange', () => hasLink() && openLink());
+  addEventListener('hashchange', () => (hasLink() ? openLink() : namesGame() && openAddress()));
   addEventListener('beforeunload', (event) => hasRefused() && event.preventDefault());
   document.addEventListener('visibilitychange', changed);
   addEventListener('keydown', (event) => page.press(event));
-  addEventListener('dragover', (event) => event.dataTransfer?.types.includes('Files') && event.preventDefault());
-  addEventListener('drop', (event) => {
-    const file = event.dataTransfer?.files[0];
-    if (!file) return;
-    event.preventDefault();
-    openFile(file);
-  });
+  takeFiles();
   setInterval(() => {
     watchClock();
     drawClocks(page.viewer.seats, session.mode === 'play' ? session.match : undefined);
@@ -266,6 +266,9 @@ const isResumed = await resumeLast().catch((error) => notify(`The last game cann
 if (!isResumed) await showUnkept(newStory({ spec: session.welcome.games[0].name, files: {}, fen: null }));
 listen(new Page());
 changed();
+// After a reload the tab's own record of its place is newer than its address.
+const isReload = performance.getEntriesByType('navigation').some((entry) => 'type' in entry && entry.type === 'reload');
 if (hasLink()) openLink();
+else if (namesGame() && !isReload) openAddress();
 else if (session.welcome.given) openEntries(session.welcome.given, 'The file on the command line', true);
 else if (!isResumed) newGame();

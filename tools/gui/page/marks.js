@@ -117,7 +117,7 @@ export function signOf(places, click, { act, clicks, touches }) {
  * A move that is suggested.
  * @param {Stage} stage
  * @param {Step[]} steps
- * @param {'best' | 'other' | 'better'} kind
+ * @param {'best' | 'other' | 'better' | 'answer'} kind
  */
 export function suggestion({ places }, steps, kind) {
   const parts = steps.flatMap(({ act, clicks, touches }, index) => {
@@ -151,6 +151,16 @@ export function lastMove({ places }, steps) {
     const changed = act === 'take' || act === 'choose' ? touches : [clicks[0]];
     return changed.map((place) => shape(places[place], { class: act }, 1.02));
   });
+}
+
+/**
+ * Asks about a place whose piece is only a guess.
+ * @param {Place} place
+ */
+export function doubtBadge({ x, y, radius, name }) {
+  const attributes = { class: 'badge mistake', role: 'img', 'aria-label': `Unsure: ${name}` };
+  const transform = `translate(${x} ${y}) scale(${radius / 28})`;
+  return svg('g', { ...attributes, transform }, svg('circle', { r: 21 }), svg('text', { dy: '.35em' }, '?'));
 }
 
 /**

@@ -15,10 +15,12 @@ export class MoveList {
   /**
    * @param {(node: TreeNode) => void} go
    * @param {(node: TreeNode) => void} showBetter Goes to the line that was better than a node's move.
+   * @param {(node: TreeNode) => void} showReason Plays out the line that shows what is wrong with it.
    */
-  constructor(go, showBetter) {
+  constructor(go, showBetter, showReason) {
     this.go = go;
     this.showBetter = showBetter;
+    this.showReason = showReason;
   }
 
   /**
@@ -93,7 +95,9 @@ export class MoveList {
     const { points, loss } = review;
     const lead = points ? `${points} ${points === 1 ? 'point' : 'points'}` : `${(loss * 100).toFixed(1)}%`;
     const verdict = html('b', { class: review.fault }, `${capitalised(review.fault)}.`);
-    return [html('div', { class: 'aside remark' }, verdict, ' ', better, ` was better by ${lead}.`)];
+    const attributes = { class: 'link reason', title: 'Show the line on the board' };
+    const why = review.reason && button(`It ${review.reason.text}.`, () => this.showReason(node), attributes);
+    return [html('div', { class: 'aside remark' }, verdict, ' ', why, ' ', better, ` was better by ${lead}.`)];
   }
 
   /**

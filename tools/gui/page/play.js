@@ -7,10 +7,10 @@ import { endingWithout, forfeit, hasLeft } from './departures.js';
 import { shownDialog } from './dialog.js';
 import { pause, wantsStillness } from './dom.js';
 import { employ, failure, rest } from './engine.js';
+import { PERSON, skillOf } from './levels.js';
 import { changed, frameOf, positionOf, session, show } from './session.js';
 import { attach, makeMainLine, sprout } from './tree.js';
 
-export const PERSON = 'person';
 /** Who moves for a seat that has left. The rules know no empty seat. */
 const STAND_IN = 'random';
 /** A move that came at once would hide the one before it. */
@@ -86,7 +86,8 @@ async function think(match, head, signal) {
     match.base && !hasLeft(seat)
       ? { clocks: told, increment: match.increment }
       : { movetime: level === 'max' ? match.movetime : LEVEL_TIME };
-  const request = { ...positionOf(head), ...limit, level, seed: match.seed };
+  const skill = skillOf(level ?? '');
+  const request = { ...positionOf(head), ...limit, ...(skill === undefined ? { level } : { skill }), seed: match.seed };
   const { word, milliseconds } = await call('search', request, { signal });
   const spent = isTimed(match, head) ? milliseconds : 0;
   if (spent > match.clocks[seat]) return flag(match, seat);

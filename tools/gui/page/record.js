@@ -18,6 +18,7 @@ export const newStory = (setup) => ({
   past: [],
   future: [],
   edits: 0,
+  begun: Date.now(),
 });
 
 /**

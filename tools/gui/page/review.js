@@ -19,7 +19,10 @@ const BUDGETS = [
 ];
 
 let budget = recall('budget') ?? BUDGETS[1][0];
-/** It works from the last move back, so `left` is also where it would go on. @type {{story: Story, line: TreeNode[], left: number} | undefined} */
+/**
+ * It works from the last move back, so `left` is also where it would go on.
+ * @type {{story: Story, line: TreeNode[], left: number, next?: () => unknown, more: number} | undefined}
+ */
 let running;
 
 /** How many moves are left to a review that was stopped. */
@@ -28,12 +31,18 @@ function unfinished() {
   return line.at(-1)?.notes.review ? line.findLastIndex((node) => !node.notes.review) + 1 : 0;
 }
 
-export function startReview() {
+/**
+ * @param {(() => unknown) | undefined} next What follows if it is not stopped.
+ * @param {number} more How many games wait after this one.
+ */
+export function reviewThen(next, more) {
   const line = mainLine(session.story).slice(1);
-  running = line.length ? { story: session.story, line, left: unfinished() || line.length } : undefined;
+  running = line.length ? { story: session.story, line, left: unfinished() || line.length, next, more } : undefined;
   session.mode = 'analyse';
   changed();
 }
+
+export const startReview = () => reviewThen(undefined, 0);
 
 export function stopReview() {
   running = undefined;
@@ -54,10 +63,12 @@ export function keepReviewing() {
       changed();
     };
     const rest = positionOf(review.line[review.left - 1] ?? review.story.root, review.story);
-    const later = review.line[review.left]?.notes.review?.before;
+    const later = review.line[review.left]?.notes.review;
     await call('review', { ...rest, later, [kind]: Math.ceil(time * part) }, { signal, onNews });
     stopReview();
     changed();
+    // What follows needs the engine for a job of its own.
+    review.next?.();
   });
   return true;
 }
@@ -65,6 +76,7 @@ export function keepReviewing() {
 export const isReviewing = () => running !== undefined;
 
 const progress = html('progress', { 'aria-label': 'Review' });
+const more = html('span', { class: 'help' });
 const stop = button('Stop', () => {
   stopReview();
   changed();
@@ -73,12 +85,14 @@ const start = button('Review', startReview, { class: 'primary' });
 const time = select(BUDGETS, budget, (choice) => keep('budget', (budget = choice)), {
   'aria-label': 'Time for the review',
 });
-export const reviewControls = html('div', { class: 'row' }, time, start, progress, stop);
+export const reviewControls = html('div', { class: 'row' }, time, start, progress, more, stop);
 
 export function drawReviewControls() {
   time.hidden = start.hidden = Boolean(running);
   progress.hidden = stop.hidden = !running;
   start.disabled = mainLine(session.story).length < 2;
   start.textContent = unfinished() ? 'Go on' : 'Review';
+  more.hidden = !running?.more;
+  more.textContent = `${running?.more} more`;
   if (running) progress.value = 1 - running.left / running.line.length;
 }

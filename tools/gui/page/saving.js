@@ -51,9 +51,12 @@ export async function saveGame() {
   // Some browsers let a page copy only at the very moment of a click.
   const address = await linkTo(record, story.draft ? [] : wordsTo(session.node));
   const link = button('Copy a link', () => copy(address).then(closeDialog));
+  const review = button('Save as a web page', async () => download(await call('report', { record }), 'html'), {
+    title: 'One file with the board, the branches and the review, which needs no program',
+  });
   // The record needs no server, so it is on offer whatever becomes of the text.
   const text = html('div', { class: 'stack' });
-  openDialog('Save', html('div', { class: 'row' }, whole, link), text);
+  openDialog('Save', html('div', { class: 'row' }, whole, review, link), text);
   const excuse = (/** @type {unknown} */ error) => [html('p', { class: 'help' }, `${messageOf(error)}.`)];
   text.append(...(await call('write', { record }).then(asText, excuse)));
 }

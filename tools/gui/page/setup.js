@@ -4,21 +4,13 @@ import { call } from './api.js';
 import { Board } from './board.js';
 import { closeDialog, openDialog } from './dialog.js';
 import { button, capitalised, field, fill, html, messageOf, select } from './dom.js';
-import { PERSON } from './play.js';
+import { MATCHED, PERSON, USUAL_LEVEL, seatField } from './levels.js';
+import { matchedLevel, matchedSkill } from './matching.js';
 import { newStory } from './record.js';
 import { load, session } from './session.js';
 import { keep, recall } from './storage.js';
 import { childOf, pathTo } from './tree.js';
 
-/** @type {[string, string][]} */
-const PLAYERS = [
-  [PERSON, 'Person'],
-  ['random', 'Random mover'],
-  ['easy', 'Easy engine'],
-  ['medium', 'Medium engine'],
-  ['hard', 'Hard engine'],
-  ['max', 'Full strength'],
-];
 /** Seconds, and seconds added for each move. @type {[string, string][]} */
 const CLOCKS = [
   ['0+0', 'None'],
@@ -46,7 +38,7 @@ const choices = {
   game: '',
   settings: {},
   files: {},
-  levels: [PERSON, 'medium', 'medium', 'medium'],
+  levels: [PERSON, USUAL_LEVEL, USUAL_LEVEL, USUAL_LEVEL],
   clock: '0+0',
   movetime: '1000',
   ...recall('choices'),
@@ -77,14 +69,16 @@ function chosenSetup(seed) {
  * @param {TreeNode[]} opening The moves that are made already.
  * @param {Pick<Match, 'levels' | 'movetime' | 'base' | 'increment'>} terms
  */
-function begin(setup, opening, { levels, movetime, base, increment }) {
+function begin(setup, opening, { levels: chosen, movetime, base, increment }) {
+  const levels = chosen.map((level) => (level === MATCHED ? matchedLevel(setup.spec) : level));
+  const matched = [...chosen.keys()].filter((seat) => chosen[seat] === MATCHED);
   const [story, clocks] = [newStory(setup), levels.map(() => base)];
   const isAlone = levels.filter((level) => level === PERSON).length === 1;
   const engine = session.welcome.engine.replace(/ v?[\d.]+$/, '');
   story.players = levels.map((level) => ({ name: level === PERSON ? (isAlone ? 'You' : '') : `${engine} ${level}` }));
   story.end = opening.reduce((parent, { word, seat }) => childOf(parent, word, seat), story.root);
   const times = { movetime, base, increment, clocks, history: [[...clocks]] };
-  story.match = { levels, seed: freshSeed(), from: opening.length, ...times };
+  story.match = { levels, matched, seed: freshSeed(), from: opening.length, ...times };
   return load(story, 'play', story.end);
 }
 
@@ -107,16 +101,17 @@ export function playAgain() {
   const { setup } = story;
   if (!match) return undefined;
   const spec = setup.fen || match.from ? setup.spec : setup.spec.replace(/(?<=[:,]seed=)\d+/, `${freshSeed()}`);
-  return begin({ ...setup, spec }, pathTo(head).slice(0, match.from), match);
+  const levels = match.levels.map((level, seat) => (match.matched?.includes(seat) ? MATCHED : level));
+  return begin({ ...setup, spec }, pathTo(head).slice(0, match.from), { ...match, levels });
 }
 
-/** @param {Stage} stage */
-function playerFields({ sides }) {
+/**
+ * @param {Stage} stage
+ * @param {string} spec
+ */
+function playerFields({ sides }, spec) {
   const seats = sides.map(({ name }, seat) =>
-    field(
-      name,
-      select(PLAYERS, choices.levels[seat], (level) => (choices.levels[seat] = level)),
-    ),
+    seatField(name, choices.levels[seat], matchedSkill(spec), (level) => (choices.levels[seat] = level)),
   );
   const thinking = select(THINKING, choices.movetime, (time) => (choices.movetime = time), {
     disabled: choices.clock !== '0+0',
@@ -136,7 +131,7 @@ export function playFromHere() {
   };
   openDialog(
     'Play from here',
-    ...playerFields(stage),
+    ...playerFields(stage, story.setup.spec),
     html('div', { class: 'row end' }, button('Play', start, { class: 'primary', autofocus: true })),
   );
 }
@@ -253,7 +248,7 @@ class NewGame {
       const board = new Board(stage);
       board.draw(scene);
       fill(this.preview, [board.element, html('p', { class: 'help' }, stage.guide[0])]);
-      fill(this.players, playerFields(stage));
+      fill(this.players, playerFields(stage, setup.spec));
       this.fault.textContent = '';
     } catch (error) {
       if (ticket === this.#previews) this.#refuse(error);

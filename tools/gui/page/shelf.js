@@ -1,4 +1,4 @@
-// The games of a file: listing them, and stepping from one to the next.
+// The games of a file, or of files that were opened together: listing them, and stepping from one to the next.
 
 import { allCards, bodyOf, fingerprint, write } from './database.js';
 import { closeDialog, notify, openDialog } from './dialog.js';
@@ -15,20 +15,39 @@ let shelf;
 let stepping = Promise.resolve();
 
 /** @param {string} key */
-async function entriesOf(key) {
+export async function entriesOf(key) {
   if (shelf?.key !== key) shelf = { key, entries: await bodyOf(key) };
   return shelf.entries;
 }
+
+/**
+ * A game of a file is listed with that file, and by itself only once it is edited.
+ * @param {Card} card
+ */
+export const standsAlone = ({ source, edits }) => !source || source.count === 1 || edits > 0;
+
+/**
+ * What the user has made of a game of a file.
+ * @param {Card[]} cards
+ * @param {string} file
+ * @param {number} index
+ */
+export function ownCard(cards, file, index) {
+  const own = cards.filter(({ source }) => source?.file === file && source.index === index);
+  return own.find(({ edits }) => edits) ?? own[0];
+}
+
+/** @param {Entry} entry */
+const faultOf = ({ path, error = '' }) => (path ? `${path}: ${error}` : error);
 
 /**
  * Shows a game of a file, with all that the user has added to it.
  * @param {string} file
  * @param {number} index
  */
-async function openEntry(file, index) {
-  const [entries, cards] = [await entriesOf(file), await allCards()];
-  const own = cards.filter(({ source }) => source?.file === file && source.index === index);
-  const [{ record, error }, card] = [entries[index], own.find(({ edits }) => edits) ?? own[0]];
+export async function openEntry(file, index) {
+  const entries = await entriesOf(file);
+  const [{ record, error }, card] = [entries[index], ownCard(await allCards(), file, index)];
   if (card) return resume(card);
   if (!record) throw new Error(error);
   const source = { file, index, count: entries.length };
@@ -42,7 +61,7 @@ async function openEntry(file, index) {
  */
 export async function openEntries(entries, name, isResumed = false) {
   const first = entries.findIndex(({ record }) => record);
-  if (first < 0) throw new Error(entries[0].error);
+  if (first < 0) throw new Error(faultOf(entries[0]));
   let key = await fingerprint(entries);
   if (!isResumed && (await allCards()).some(({ source, edits }) => source?.file === key && edits))
     key = crypto.randomUUID();
@@ -85,9 +104,9 @@ export function filteredList(rows) {
 
 /** @param {string} file */
 export async function listFile(file) {
-  const rows = (await entriesOf(file)).map(({ record, error = '' }, index) => {
+  const rows = (await entriesOf(file)).map(({ record, error = '', path }, index) => {
     const { title, about } = record ? describe(record) : { title: capitalised(error), about: '' };
-    const texts = [`${record?.game ?? index + 1}`, title, about];
+    const texts = [`${(!path && record?.game) || index + 1}`, title, [path, about].filter(Boolean).join(' · ')];
     const attributes = { class: 'entry', onclick: () => openEntry(file, index).then(closeDialog), disabled: !record };
     const draw = () => html('button', attributes, ...texts.map((text) => html('bdi', {}, text)));
     return { text: texts.join(' '), draw };
@@ -101,8 +120,7 @@ async function step(way) {
   if (!source) return;
   const entries = await entriesOf(source.file);
   let index = source.index + way;
-  const error = entries[index]?.error;
-  if (error) notify(`Game ${index + 1} cannot be read: ${error}.`);
+  if (entries[index]?.error) notify(`Game ${index + 1} cannot be read: ${faultOf(entries[index])}.`);
   while (entries[index]?.error) index += way;
   if (entries[index]) await openEntry(source.file, index);
 }

@@ -2,7 +2,8 @@
 
 import { stopClock } from './clock.js';
 import { rest } from './engine.js';
-import { PERSON, dropHint } from './play.js';
+import { PERSON } from './levels.js';
+import { dropHint } from './play.js';
 import { frameOf, session, show } from './session.js';
 import { follow, makeMainLine, pathTo, wordsTo } from './tree.js';
 

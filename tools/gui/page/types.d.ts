@@ -75,6 +75,8 @@ interface Draft {
   pieces: Piece[];
   seat: number;
   counters: number[];
+  /** In a draft that was read from a picture, the places that are still a guess. */
+  unsure?: number[];
 }
 
 interface Score {
@@ -108,6 +110,21 @@ interface Judgement {
   /** How much of a proven margin the move gave away. */
   points?: number;
   fault: Fault | null;
+  /** Its line begins at the position before the move. */
+  reason?: { kind: string; text: string; line: string[] };
+  /** The milliseconds in which a fault was found. */
+  movetime?: number;
+}
+
+/** One player in one kind of game. Accuracies are per cent, and games and moves count from 1. */
+interface Profile {
+  name: string;
+  title: string;
+  accuracy: number;
+  phases: [string, number][];
+  games: { game: number; accuracy: number }[];
+  trend: [number, number] | null;
+  kinds: { kind: string; places: { game: number; turn: number; move: number }[] }[];
 }
 
 interface Ending {
@@ -165,6 +182,8 @@ interface GameRecord {
 interface Entry {
   record?: GameRecord;
   error?: string;
+  /** Of its file, where several were opened together. */
+  path?: string;
 }
 
 interface Welcome {
@@ -221,6 +240,8 @@ interface Story {
   future: string[];
   /** Rises with everything that the user would miss. Looking and live analysis do not count. */
   edits: number;
+  /** When it was first shown. */
+  begun: number;
 }
 
 /** Which of a file's games one is. */
@@ -239,6 +260,7 @@ interface Card {
   /** Of the game in all its states. */
   id: string;
   time: number;
+  begun?: number;
   title: string;
   about: string;
   edits: number;
@@ -257,6 +279,9 @@ interface KeptGame extends Pick<Story, 'match' | 'draft' | 'origin' | 'past' | '
 interface Match {
   /** For each seat: `person`, or the engine's level. */
   levels: string[];
+  /** The seats whose level "Match me" has chosen, and whether it has taken this game's result. */
+  matched?: number[];
+  isCounted?: boolean;
   seed: number;
   movetime: number;
   /** Zero for no clock. */

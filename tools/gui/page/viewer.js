@@ -1,7 +1,7 @@
 // The board with all that surrounds it. The live page adds its controls, and a saved review uses it as it is.
 
 import { Board } from './board.js';
-import { fill, html } from './dom.js';
+import { fill, html, pause } from './dom.js';
 import { Graph } from './graph.js';
 import { faultBadge, suggestion } from './marks.js';
 import { MoveList } from './moves.js';
@@ -9,7 +9,11 @@ import { Navigation } from './navigation.js';
 import { FAULTS, sharesOf, sharesText } from './score.js';
 import { seatRows } from './seats.js';
 import { summary } from './summary.js';
-import { endOf, mainLine, pathTo } from './tree.js';
+import { endOf, follow, mainLine, pathTo } from './tree.js';
+
+const BETTER_MOVES = 8;
+/** In milliseconds, between the moves of a line that is played out. */
+const PACE = 900;
 
 /**
  * @typedef {object} Sight
@@ -22,6 +26,7 @@ import { endOf, mainLine, pathTo } from './tree.js';
 export class Viewer {
   /** @type {Sight | undefined} */
   #sight;
+  #showings = 0;
   /** Where the user has asked to go, which may be ahead of what is drawn. @type {TreeNode | undefined} */
   wanted;
   title = html('div', { class: 'title' });
@@ -42,12 +47,13 @@ export class Viewer {
   /**
    * @param {Stage} stage
    * @param {(node: TreeNode) => void} go
-   * @param {(node: TreeNode) => void} showBetter
+   * @param {(start: TreeNode, words: string[], stop: number) => unknown} tryLine Adds a branch, and goes so far into it.
    */
-  constructor(stage, go, showBetter) {
+  constructor(stage, go, tryLine) {
     this.go = go;
+    this.tryLine = tryLine;
     this.board = new Board(stage);
-    this.moves = new MoveList(go, showBetter);
+    this.moves = new MoveList(go, this.#showBetter.bind(this), this.#showReason.bind(this));
     this.graph = new Graph(go);
     this.navigation = new Navigation(() => this.#where(), go);
     this.right = html(
@@ -72,6 +78,27 @@ export class Viewer {
     this.board = new Board(stage);
     this.surface.replaceChildren(this.board.element);
     this.element.style.setProperty('--ratio', `${stage.bounds[2] / stage.bounds[3]}`);
+  }
+
+  /** @param {TreeNode} node */
+  #showBetter({ parent, notes: { review } }) {
+    return parent && review && this.tryLine(parent, review.best.slice(0, BETTER_MOVES), 1);
+  }
+
+  /**
+   * Plays out the line that explains a mistake, until the user goes elsewhere.
+   * @param {TreeNode} node
+   */
+  async #showReason({ parent, notes: { review } }) {
+    const [line, ticket] = [review?.reason?.line ?? [], ++this.#showings];
+    if (!parent) return;
+    await this.tryLine(parent, line, 1);
+    this.surface.scrollIntoView({ block: 'nearest' });
+    for (let made = 1; made < line.length; made++) {
+      await pause(PACE);
+      if (ticket !== this.#showings || this.#where()?.node !== follow(parent, line.slice(0, made))) return;
+      this.go(follow(parent, line.slice(0, made + 1)));
+    }
   }
 
   #where() {
@@ -116,16 +143,19 @@ export class Viewer {
   }
 
   /**
-   * The sign of a mistake on the board, and the move that was better.
+   * The sign of a mistake on the board, the move that was better, and the answer that punishes it.
    * @param {TreeNode} node
    * @param {Frame} frame
    * @param {Frame | undefined} before
    */
-  faultMarks({ notes: { review } }, frame, before) {
+  faultMarks({ word: played, notes: { review } }, frame, before) {
     if (!review?.fault) return [];
     const { stage } = this.board;
     const better = before?.legal.find(({ word }) => word === review.best[0]);
+    const [first, second] = review.reason?.line ?? [];
+    const answer = first === played && frame.legal.find(({ word }) => word === second);
     return [
+      answer && suggestion(stage, answer.steps, 'answer'),
       better && suggestion(stage, better.steps, 'better'),
       faultBadge(stage, frame.last, review.fault, FAULTS[review.fault].sign),
     ];
