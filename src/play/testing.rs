@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use super::error::attempt;
 use super::{Definition, Options, Position, Registry, Searcher, Variant, board_check, declaration, trial};
-use crate::eval::{Evaluator, Linear, MOST_CENTIPAWNS};
+use crate::eval::{Evaluator, FULL_SKILL, Linear, MOST_CENTIPAWNS};
 use crate::game::scene::{Draft, Step};
 use crate::game::{Algorithm, InputError, Level, Random};
 use crate::search::Limits;
@@ -102,6 +102,10 @@ fn check_position(variant: &Variant, position: &Position) {
     let looks = |position: &Position| (position.seat(), position.scores(), words(position));
     assert!(looks(&read) == looks(position), "its FEN gives another seat, other scores or other moves");
     position.history.check_parts();
+    for (stake, seat) in (0..position.stakes().len()).flat_map(|stake| (0..read.seats()).map(move |seat| (stake, seat)))
+    {
+        assert!(read.tally(stake, seat) == position.tally(stake, seat), "its FEN gives another tally");
+    }
     check_picture(variant, position);
     if position.is_settled() {
         check_evaluations(position);
@@ -158,8 +162,9 @@ fn check_searches(position: &Position) {
     let mut searcher = Searcher::new(|| Duration::ZERO);
     let algorithms = [AlphaBeta, Mcts, MaxN, BestReply, Minimax, Greedy].map(|algorithm| (Level::Max, Some(algorithm)));
     let levels = [Level::Random, Level::Easy, Level::Medium, Level::Hard, Level::Max].map(|level| (level, None));
-    for (level, algorithm) in algorithms.into_iter().chain(levels) {
-        let options = Options { level, algorithm, hash_mebibytes: 1, seed: 7, ..Options::default() };
+    let whole = algorithms.into_iter().chain(levels).map(|(level, algorithm)| (level, algorithm, FULL_SKILL));
+    for (level, algorithm, skill_level) in whole.chain([0, 12].map(|skill_level| (Level::Max, None, skill_level))) {
+        let options = Options { level, algorithm, skill_level, hash_mebibytes: 1, seed: 7, ..Options::default() };
         let is_limited = !options.resolve(position).capped(Limits::default()).is_endless();
         assert!(level == Level::Max || is_limited, "the level {level:?} has no limit");
         searcher.set_options(options).expect("one MiB can be had");

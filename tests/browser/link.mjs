@@ -26,7 +26,7 @@ test('a link carries a game with its names, result and branch, and the move on s
   await sees(other, '.branch [aria-current]', 'e5-d4');
   await lists(other, 'c3 a1-b2 e5-d4 d3');
   await sees(other, '.seats', 'Bimal');
-  assert.equal(new URL(other.url()).hash, '');
+  await other.waitForURL(/#id=[\w-]+&move=1&then=e5-d4$/);
 
   await other.evaluate((hash) => (location.hash = hash), link.hash.slice(0, -9));
   await other.getByText('The link is cut short or damaged').waitFor();

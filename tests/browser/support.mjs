@@ -81,6 +81,21 @@ export async function launchServer(words, variables = {}, program = TOOLS) {
   return /** @type {string} */ (address);
 }
 
+/** @type {[string, Parameters<typeof browser.newContext>[0]][]} */
+export const SCREENS = [
+  ['a desktop', {}],
+  ['a phone', { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true }],
+];
+
+/**
+ * Neither the page nor a dialog is wider than the screen.
+ * @param {Page} page
+ */
+export async function assertFits(page) {
+  const excess = (/** @type {Element[]} */ all) => all.map((element) => element.scrollWidth - element.clientWidth);
+  assert.ok((await page.locator('html, dialog[open]').evaluateAll(excess)).every((pixels) => pixels <= 0));
+}
+
 /** @param {number} seed */
 function seedThePage(seed) {
   crypto.getRandomValues = (array) => Object.assign(array, [(seed = (seed * 48271) % 2147483647)]);

@@ -93,12 +93,14 @@ impl<'a> Mistake<'a> {
     /// `before` is the value of the best line, and `after` that of the played one.
     pub fn reason(&self, before: &Rating, after: &Rating) -> Reason {
         let stakes = self.position.stakes().iter().enumerate();
-        let by_stakes = || stakes.clone().find_map(|(index, stake)| self.by_stake(index, stake));
+        let by_stakes = || stakes.clone().find_map(|(index, stake)| self.by_stake(index, stake, MOST_TURNS));
         // A proof whose line does not reach the end shows less than a row or a goat that is lost on the way.
         let by_margin = self.by_margin(before, after);
         let by_proof = || self.by_proof(before, after);
         let found = by_margin.or_else(|| self.by_ending(before, after)).or_else(by_stakes).or_else(by_proof);
-        found.unwrap_or_else(|| self.by_position())
+        // Lines that come to the same in the end may still differ in what comes at once.
+        let by_haste = || self.by_stake(0, self.position.stakes().first()?, self.sides.len());
+        found.or_else(by_haste).unwrap_or_else(|| self.by_position())
     }
 
     fn by_margin(&self, before: &Rating, after: &Rating) -> Option<Reason> {
@@ -145,8 +147,8 @@ impl<'a> Mistake<'a> {
     }
 
     /// Compares the two lines over as many turns.
-    fn by_stake(&self, index: usize, stake: &Stake) -> Option<Reason> {
-        let (mover, horizon) = (self.position.seat(), self.played.reach().min(self.best.reach()).min(MOST_TURNS));
+    fn by_stake(&self, index: usize, stake: &Stake, most_turns: usize) -> Option<Reason> {
+        let (mover, horizon) = (self.position.seat(), self.played.reach().min(self.best.reach()).min(most_turns));
         let owners = |is_harm| (0..self.sides.len()).filter(move |&owner| stake.harms(mover, owner) == is_harm);
         let rise =
             |position: &Position, owner| (position.tally(index, owner) - self.position.tally(index, owner)).max(0);

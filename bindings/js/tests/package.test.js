@@ -63,6 +63,12 @@ test('each refusal has a kind and a cause, and changes nothing', async () => {
   assert.equal((await searcher.search(position, { nodes: 1 })).lines.length, 1);
 });
 
+test('a skill level needs no limit, and searches more as it rises', async () => {
+  const nodes = async (skillLevel) => (await new Searcher({ skillLevel }).search(new Position('baghchal'))).nodes;
+  assert.ok(10 * (await nodes(0)) < (await nodes(19)));
+  assert.throws(() => new Searcher({ skillLevel: 21 }), { kind: 'Option', message: /Skill Level/ });
+});
+
 test('a panic is an error, after which everything goes on', async () => {
   const trial = await (await import('trial')).load();
   const [position, searcher] = [new trial.Position('brittle', { fen: '14 0' }), new trial.Searcher()];

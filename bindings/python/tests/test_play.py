@@ -74,6 +74,14 @@ def test_lines_levels_and_shares():
     assert len({plyforge.Searcher(level="random", seed=seed).search(position).best_move for seed in range(9)}) > 1
 
 
+def test_a_skill_level_needs_no_limit_and_searches_more_as_it_rises():
+    position = plyforge.Position("baghchal")
+    low, high = (plyforge.Searcher(skill_level=level).search(position).nodes for level in (0, 19))
+    assert 0 < 10 * low < high
+    with pytest.raises(plyforge.OptionError, match="Skill Level"):
+        plyforge.Searcher(skill_level=21)
+
+
 def test_another_thread_runs_during_a_search_and_stops_it():
     stopper = plyforge.Stopper()
     threading.Timer(0.2, stopper.stop).start()

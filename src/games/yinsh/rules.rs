@@ -135,7 +135,7 @@ impl Rules for Yinsh {
     const SETTINGS: &[&str] = &["rows"];
     const STAKES: &[Stake] = &[
         Stake::gain("complete", "row", "rows"),
-        Stake::gain("build", "threat of a row", "threats of a row"),
+        Stake::gain("build", "row threat", "row threats"),
         Stake::gain("gain", "marker", "markers").at_least(4),
     ];
     const PLAYER: Option<&[u8]> = Some(include_bytes!("yinsh.player"));

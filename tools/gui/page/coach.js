@@ -34,7 +34,12 @@ async function reviewEach([game, ...rest]) {
 async function showMove({ record, show: showGame }, moves) {
   await showGame();
   await setMode('analyse');
-  await show(follow(session.story.root, record.moves.slice(0, moves).map(({ move }) => move)));
+  await show(
+    follow(
+      session.story.root,
+      record.moves.slice(0, moves).map(({ move }) => move),
+    ),
+  );
   closeDialog();
 }
 
@@ -50,9 +55,15 @@ export async function showCoach() {
   /** @type {Profile[]} */
   const profiles = await call('profiles', { records });
   const tryAgain = (/** @type {Profile} */ { kinds }) =>
-    startPuzzles(kinds.flatMap(({ places }) => places.map(({ game, move }) => ({ record: games[game - 1].record, index: move - 1 }))));
+    startPuzzles(
+      kinds.flatMap(({ places }) =>
+        places.map(({ game, move }) => ({ record: games[game - 1].record, index: move - 1 })),
+      ),
+    );
   const reviewed = `${games.length - waiting.length} of ${counted(games.length, 'open game')} reviewed.`;
-  const more = waiting.length > 0 && button(`Review ${counted(waiting.length, 'game')}`, () => reviewEach(waiting), { class: 'primary' });
+  const more =
+    waiting.length > 0 &&
+    button(`Review ${counted(waiting.length, 'game')}`, () => reviewEach(waiting), { class: 'primary' });
   openDialog(
     'Coach',
     html('div', { class: 'row spread' }, html('p', { class: 'help' }, reviewed), more),
@@ -74,7 +85,10 @@ export function drawCoachControls() {
   const { stage, match } = session;
   const isTrainee = (/** @type {number} */ seat) => !match?.levels.includes(PERSON) || match.levels[seat] === PERSON;
   const puzzles = stage.sides.map(
-    ({ name }, seat) => isTrainee(seat) && mistakesOf(seat).length > 0 && button(`Try again as ${name}`, () => startPuzzles(mistakesOf(seat))),
+    ({ name }, seat) =>
+      isTrainee(seat) &&
+      mistakesOf(seat).length > 0 &&
+      button(`Try again as ${name}`, () => startPuzzles(mistakesOf(seat))),
   );
   fill(coachControls, isReviewing() || session.mode !== 'analyse' ? [] : [...puzzles, button('Coach', showCoach)]);
 }

@@ -30,7 +30,9 @@ export async function openCollection() {
   flush();
   const [{ source }, all] = [session.story, await allCards()];
   const file = source && source.count > 1 ? source.file : undefined;
-  const cards = all.filter((card) => (file ? card.source?.file === file && card.edits : !card.isFile && standsAlone(card)));
+  const cards = all.filter((card) =>
+    file ? card.source?.file === file && card.edits : !card.isFile && standsAlone(card),
+  );
   const own = (bodies = new Map(cards.map(({ key }) => [key, bodies.get(key) ?? bodyOf(key)])));
   if (!file) {
     const kept = async (/** @type {Card} */ { key, id }) => {

@@ -225,7 +225,9 @@ export class Editor {
     const start = { ...this.setup, fen: this.isFilled ? this.setup.fen : null };
     const restart = async () => this.#change({ ...(await call('stage', start)).draft, unsure: undefined });
     const [disabled, { unsure }] = [Boolean(this.fault), this.#draft];
-    const doubts = unsure?.length ? `The picture left ${counted(unsure.length, 'cell')} unsure. Paint each one that has a question mark. ` : '';
+    const doubts = unsure?.length
+      ? `The picture left ${counted(unsure.length, 'cell')} unsure. Paint each one that has a question mark. `
+      : '';
     fill(this.element, [
       html('h2', {}, 'Set up a position'),
       unsure && html('p', { class: 'doubts' }, `${doubts}A picture does not say who is to move, so check that too.`),

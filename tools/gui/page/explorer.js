@@ -27,7 +27,12 @@ const indexes = new Map();
 let sight;
 
 const body = html('div');
-export const explorer = html('details', { class: 'card explorer', open: recall('explorer') }, html('summary', {}, html('h2', {}, 'Explorer')), body);
+export const explorer = html(
+  'details',
+  { class: 'card explorer', open: recall('explorer') },
+  html('summary', {}, html('h2', {}, 'Explorer')),
+  body,
+);
 explorer.addEventListener('toggle', () => {
   keep('explorer', explorer.open);
   changed();
@@ -57,12 +62,16 @@ async function rowsAt(node) {
   const rows = new Map(moves.map(([, next]) => [next, { words: [], endings: [] }]));
   for (const [word, next] of moves) rows.get(next)?.words.push(word);
   for (const { keys, record } of games) {
-    for (const next of new Set(keys.filter((_, index) => keys[index - 1] === key))) rows.get(next)?.endings.push(record.ending);
+    for (const next of new Set(keys.filter((_, index) => keys[index - 1] === key)))
+      rows.get(next)?.endings.push(record.ending);
   }
   // A row is named after the move that the game on show has.
   const isKnown = (/** @type {string} */ word) => Number(node.children.some((child) => child.word === word));
   for (const { words } of rows.values()) words.sort((one, other) => isKnown(other) - isKnown(one));
-  return { games: games.length, rows: [...rows.values()].sort((one, other) => other.endings.length - one.endings.length) };
+  return {
+    games: games.length,
+    rows: [...rows.values()].sort((one, other) => other.endings.length - one.endings.length),
+  };
 }
 
 /** Looks up the position on show, and says whether the engine is needed for it. */
@@ -75,7 +84,10 @@ export function keepExploring() {
   const own = sight?.node === node ? sight : { node };
   if (own !== sight) {
     rowsAt(node)
-      .then((found) => Object.assign(own, found), (error) => (own.fault = messageOf(error)))
+      .then(
+        (found) => Object.assign(own, found),
+        (error) => (own.fault = messageOf(error)),
+      )
       .then(() => own === sight && changed());
   }
   sight = own;
@@ -97,14 +109,20 @@ export function keepExploring() {
 function resultBar(endings) {
   const count = (/** @type {number | null | undefined} */ winner) =>
     endings.filter((ending) => (ending ? (ending.winner ?? null) : undefined) === winner).length;
-  const wins = session.stage.sides.map(({ name, colour }, seat) => ({ label: `won by ${name}`, colour, games: count(seat + 1) }));
+  const wins = session.stage.sides.map(({ name, colour }, seat) => ({
+    label: `won by ${name}`,
+    colour,
+    games: count(seat + 1),
+  }));
   const others = [
     { label: 'drawn', colour: '#8493a3', games: count(null) },
     { label: 'unfinished', colour: 'transparent', games: count(undefined) },
   ];
   const parts = [...wins, ...others].filter(({ games }) => games);
   const title = parts.map(({ games, label }) => `${games} ${label}`).join(', ');
-  const bars = parts.map(({ games, colour }) => html('i', { style: { 'flex-grow': `${games}`, background: colour } }, html('b', {}, `${games}`)));
+  const bars = parts.map(({ games, colour }) =>
+    html('i', { style: { 'flex-grow': `${games}`, background: colour } }, html('b', {}, `${games}`)),
+  );
   return html('span', { class: 'results', role: 'img', title, 'aria-label': title }, ...bars);
 }
 
@@ -120,7 +138,13 @@ export function drawExplorer() {
     const value = score ? figure({ score, seat: frame.seat }, stage) : '';
     return endings.length || words.includes(lines[0]?.moves[0]) ? [{ words, endings, value }] : [];
   });
-  const state = JSON.stringify([node.id, Boolean(rows), fault, games, shown.map(({ words, endings }) => [words, endings.length])]);
+  const state = JSON.stringify([
+    node.id,
+    Boolean(rows),
+    fault,
+    games,
+    shown.map(({ words, endings }) => [words, endings.length]),
+  ]);
   if (state !== drawn) {
     const table = shown.map(({ words, endings }) => {
       const title = words.length > 1 ? `Counted as one: ${words.join(', ')}` : undefined;

@@ -76,7 +76,8 @@ export function takeFiles() {
   addEventListener('paste', (event) => {
     const { files, types } = event.clipboardData ?? new DataTransfer();
     // Text that is copied from an office program comes with a picture of itself.
-    const isForField = types.includes('text/plain') && event.target instanceof Element && event.target.matches('input, textarea');
+    const isForField =
+      types.includes('text/plain') && event.target instanceof Element && event.target.matches('input, textarea');
     if (!files.length || isForField) return;
     event.preventDefault();
     openFiles(chosenFiles(files));
@@ -85,7 +86,8 @@ export function takeFiles() {
 
 export function openGames() {
   const fault = html('p', { class: 'fault', role: 'alert' });
-  const attempt = (/** @type {() => Promise<void>} */ open) => open().catch((error) => (fault.textContent = messageOf(error)));
+  const attempt = (/** @type {() => Promise<void>} */ open) =>
+    open().catch((error) => (fault.textContent = messageOf(error)));
   const [files, folder] = [{ multiple: true }, { webkitdirectory: true }].map((kind) => {
     const picker = html('input', { type: 'file', hidden: true, ...kind });
     const open = async () => openFiles(chosenFiles(picker.files ?? []));

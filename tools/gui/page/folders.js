@@ -19,12 +19,16 @@ function wanted(all) {
   const matches = folders.map((folder = '') => folder).filter((folder) => paths.has(`${folder}games.jsonl`));
   const isSpare = (/** @type {string} */ path) =>
     path.split('/').slice(1).some(isHidden) ||
-    matches.some((folder) => path === `${folder}match.json` || (folder && path.startsWith(folder) && path !== `${folder}games.jsonl`));
+    matches.some(
+      (folder) =>
+        path === `${folder}match.json` || (folder && path.startsWith(folder) && path !== `${folder}games.jsonl`),
+    );
   return all.filter(({ path }) => !isSpare(path)).sort((one, other) => ORDER.compare(one.path, other.path));
 }
 
 /** @param {Iterable<File>} files */
-export const chosenFiles = (files) => wanted([...files].map((file) => ({ path: file.webkitRelativePath || file.name, file })));
+export const chosenFiles = (files) =>
+  wanted([...files].map((file) => ({ path: file.webkitRelativePath || file.name, file })));
 
 /**
  * @param {FileSystemEntry} entry

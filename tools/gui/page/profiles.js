@@ -21,10 +21,19 @@ function phaseRow([name, accuracy]) {
 function trendOf({ games, trend }, go) {
   const bars = games.map(({ game, accuracy }) => {
     const title = `Game ${game}: ${percent(accuracy)}`;
-    return html('button', { title, 'aria-label': title, onclick: () => go(game, 0), style: { height: percent(Math.max(accuracy, 5)) } });
+    return html('button', {
+      title,
+      'aria-label': title,
+      onclick: () => go(game, 0),
+      style: { height: percent(Math.max(accuracy, 5)) },
+    });
   });
   const halves = trend && `${percent(trend[0])} in the earlier half, ${percent(trend[1])} in the later.`;
-  return [html('h3', {}, 'Game by game'), html('div', { class: 'trend' }, ...bars), halves && html('p', { class: 'help' }, halves)];
+  return [
+    html('h3', {}, 'Game by game'),
+    html('div', { class: 'trend' }, ...bars),
+    halves && html('p', { class: 'help' }, halves),
+  ];
 }
 
 /**
@@ -50,14 +59,22 @@ export function profilePanels(profiles, go, tryAgain) {
     .map((profile, rank) => {
       const { name, title, accuracy, phases, games, kinds } = profile;
       const about = ` ${counted(games.length, 'game')} of ${title}, accuracy ${percent(accuracy)}`;
-      const mistakes = kinds.length ? html('ul', {}, ...kinds.map((kind) => kindRow(kind, go))) : html('p', {}, 'None found.');
+      const mistakes = kinds.length
+        ? html('ul', {}, ...kinds.map((kind) => kindRow(kind, go)))
+        : html('p', {}, 'None found.');
       const parts = [
         html('h3', {}, 'Accuracy by phase'),
         html('div', { class: 'phases' }, ...phases.flatMap(phaseRow)),
         ...(games.length > 1 ? trendOf(profile, go) : []),
         html('h3', {}, 'Mistakes'),
         mistakes,
-        tryAgain && kinds.length > 0 && html('div', { class: 'row' }, button('Try again', () => tryAgain(profile), { class: 'primary' })),
+        tryAgain &&
+          kinds.length > 0 &&
+          html(
+            'div',
+            { class: 'row' },
+            button('Try again', () => tryAgain(profile), { class: 'primary' }),
+          ),
       ];
       const head = html('summary', {}, html('bdi', {}, name), about);
       return html('details', { class: 'profile', open: rank < UNFOLDED }, head, html('div', {}, ...parts));

@@ -49,7 +49,8 @@ class Lesson {
    */
   async #attempt(work) {
     await work().catch((error) => {
-      if (!this.#search.signal.aborted) this.#say(`${messageOf(error)}.`, [button('Ask again', () => this.#attempt(work))]);
+      if (!this.#search.signal.aborted)
+        this.#say(`${messageOf(error)}.`, [button('Ask again', () => this.#attempt(work))]);
     });
   }
 
@@ -70,7 +71,9 @@ class Lesson {
         if (await this.#set(this.waiting[0])) return void this.waiting.shift();
       }
       const { set, solved, dropped } = this.tally;
-      const result = set ? `You solved ${solved} of ${counted(set, 'puzzle')} at the first try.` : 'There is no puzzle.';
+      const result = set
+        ? `You solved ${solved} of ${counted(set, 'puzzle')} at the first try.`
+        : 'There is no puzzle.';
       const rest = dropped ? `Left out: ${counted(dropped, 'mistake')} that a deeper search did not confirm.` : '';
       return this.#say(result, [button('Done', closeDialog, { class: 'primary' })], rest);
     });

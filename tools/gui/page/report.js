@@ -59,7 +59,9 @@ function describe(node) {
   const [value, review] = [valueOf(node), node.notes.review];
   const move = node.parent ? `${node.turn}. ${node.word}` : 'Start';
   const why = review?.reason ? `: it ${review.reason.text}` : '';
-  const remark = review?.fault ? `. ${capitalised(review.fault)}${why}; better was ${review.best.slice(0, 3).join(' ')}` : '';
+  const remark = review?.fault
+    ? `. ${capitalised(review.fault)}${why}; better was ${review.best.slice(0, 3).join(' ')}`
+    : '';
   return `${move}${value ? ` (${figure(value, game.stage)})` : ''}${remark}`;
 }
 
@@ -106,7 +108,12 @@ const chooser = select(choices, '0', (index) => go(Number(index) + 1, 0), { 'ari
 document.body.append(
   html('header', {}, html('span', { class: 'brand' }, 'Plyforge review'), games.length > 1 && chooser),
   viewer.element,
-  html('section', { class: 'card profiles', hidden: !players.length }, html('h2', {}, 'Players'), ...profilePanels(players, go)),
+  html(
+    'section',
+    { class: 'card profiles', hidden: !players.length },
+    html('h2', {}, 'Players'),
+    ...profilePanels(players, go),
+  ),
 );
 addEventListener('hashchange', () => open(addressFields()));
 open(addressFields());
