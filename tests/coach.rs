@@ -38,6 +38,12 @@ fn a_mistake_is_explained_in_the_games_own_words() {
 }
 
 #[test]
+fn a_move_is_not_blamed_for_what_the_better_one_allows_too() {
+    let reason = last_reason("Game: baghchal\nd3 a5-b4 c2 b4-c3 e4");
+    assert_ne!(reason["text"], "loses a goat at once", "{reason}");
+}
+
+#[test]
 fn what_a_reason_says_happens_in_its_line() {
     let mut checked = 0;
     for spec in ["yinsh", "baghchal", "annexation:players=3"] {
@@ -117,4 +123,19 @@ fn a_damaged_game_is_named_and_the_others_go_on() {
         run.errors
     );
     run.fails_with("2 of the games and files cannot be read");
+}
+
+#[test]
+fn a_game_that_is_cut_short_takes_no_other_with_it() {
+    let record = r#"{"version":1,"spec":"baghchal","moves":[{"move":"c1"}]}"#;
+    let sgf = "(;\nGM[24]\n; P0[0 Start P0]\n; P0[1 place wr F 6]\n; P0[2 Done]\n)";
+    for (game, cuts) in [(record, [12, 25, 39, 40]), (sgf, [10, 20, 27, 40])] {
+        for cut in cuts {
+            let scratch = Scratch::new();
+            scratch.write("games", [game, &game[..cut], game].join("\n"));
+            let run = scratch.run(&format!("analyze games {ENGINE} --json"));
+            assert_eq!(lines_of(&run.output).len(), 2, "{cut}: {}", run.errors);
+            assert!(run.errors.contains("game 2"), "{}", run.errors);
+        }
+    }
 }

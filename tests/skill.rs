@@ -97,13 +97,14 @@ fn level_four_sees_what_is_at_hand_and_a_random_mover_does_not() {
 
 #[test]
 fn the_seed_chooses_the_opening_at_every_level() {
-    for (spec, level) in [("yinsh", 20), ("yinsh", 15), ("baghchal", 20), ("baghchal", 5), ("twistago", 20)] {
+    let specs = ["yinsh", "baghchal", "twistago", "twistago:players=3", "twistago:players=4"];
+    for (spec, level) in specs.into_iter().flat_map(|spec| [5, 15, 20].map(|level| (spec, level))) {
         let opening = |seed| {
             let mut searcher = searcher(skill(level, seed));
             let step = |position: Position, _| {
                 position.after(searcher.search(&position, Limits::nodes(3000)).unwrap().best_move())
             };
-            (0..6).fold(start(spec), step).fen()
+            (0..3 * start(spec).seats()).fold(start(spec), step).fen()
         };
         assert!((1..=8).map(opening).collect::<BTreeSet<_>>().len() >= 4, "{spec} at {level}");
         assert_eq!(opening(3), opening(3));

@@ -94,6 +94,11 @@ impl Position {
         self.history.scores()[..self.seats()].to_vec()
     }
 
+    /// See [`Hints::node_cost`](crate::game::Hints::node_cost).
+    pub fn node_cost(&self) -> u32 {
+        self.history.facts().node_cost
+    }
+
     /// What the game's players count.
     pub fn stakes(&self) -> &'static [Stake] {
         self.history.facts().stakes

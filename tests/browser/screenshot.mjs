@@ -11,9 +11,9 @@ const ROWS = 'kgkrgbkp/gbpkygbr/kgkpryrk/pkpkyryr/kgkpbkby/krgykgyb/kkkkkkkk';
 
 /**
  * Draws the board as a phone shows it, shaded and among other things, and pastes or drops it on the page.
- * @param {{rows: string, way: string, type: string, isCovered?: boolean}} picture
+ * @param {{rows: string, way: string, type: string, isCovered?: boolean, ground?: string}} picture
  */
-async function hand({ rows, way, type, isCovered }) {
+async function hand({ rows, way, type, isCovered, ground = '#e5e5e5' }) {
   /** @type {Record<string, string>} */
   const paints = { r: '#e44959', g: '#aad464', y: '#fae050', b: '#58a3ee', p: '#694ca0', k: '#424242' };
   const canvas = new OffscreenCanvas(1170, 2532);
@@ -22,7 +22,7 @@ async function hand({ rows, way, type, isCovered }) {
     pen.fillStyle = paint;
     pen.fillRect(...area);
   };
-  box('#e5e5e5', [0, 0, 1170, 2532]);
+  box(ground, [0, 0, 1170, 2532]);
   box('#000', [0, 0, 1170, 190]);
   box('#aaa', [180, 1600, 810, 50]);
   Object.values(paints).forEach((paint, index) => box(paint, [161 + 144 * index, 2050, 128, 128]));
@@ -77,6 +77,14 @@ for (const [screen, options] of SCREENS) {
     assert.equal(await page.locator('.marks .badge').count(), 0);
   });
 }
+
+test('a grey background is no cell, and neighbours of one colour are unsure', async (context) => {
+  const page = await visit(context, address);
+  const rows = ROWS.replace('gbpk', 'gbkk').replace('kgkr', 'kgpr').replace('kgkpr', 'kgypr');
+  await page.evaluate(hand, { rows, way: 'paste', type: 'image/png', ground: '#707070' });
+  await shows(page, rows);
+  await sees(page, '.doubts', '2 cells unsure');
+});
 
 test('a picture without a board is refused, and the game stays', async (context) => {
   const page = await visit(context, address);

@@ -7,6 +7,8 @@ use crate::{Board, Position};
 
 pub(super) struct Keys<'a> {
     rules: &'a Ruleset,
+    /// With every setting spelled out, since one may be given or left to its default.
+    spec: String,
     /// With its symmetries, where it has any.
     board: Option<(Board, Vec<Vec<usize>>)>,
 }
@@ -14,12 +16,15 @@ pub(super) struct Keys<'a> {
 impl<'a> Keys<'a> {
     pub fn new(rules: &'a Ruleset) -> Self {
         let board = rules.variant.start().board().map(|board| (board.symmetries(), board));
-        Self { rules, board: board.filter(|(images, _)| images.len() > 1).map(|(images, board)| (board, images)) }
+        let board = board.filter(|(images, _)| images.len() > 1).map(|(images, board)| (board, images));
+        let settings = rules.variant.start().picture().stage().settings;
+        let spec = settings.iter().fold(rules.spec.clone(), |spec, setting| spec.with(setting.key, &setting.value));
+        Self { rules, spec: spec.to_string(), board }
     }
 
     pub fn of(&self, position: &Position) -> String {
         let mut hasher = DefaultHasher::new();
-        (self.rules.spec.to_string(), &self.rules.files).hash(&mut hasher);
+        (&self.spec, &self.rules.files).hash(&mut hasher);
         let Some((board, symmetries)) = &self.board else {
             // A position's own key need not tell one dealt board from another.
             position.fen().hash(&mut hasher);

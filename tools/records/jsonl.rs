@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
+use serde::de::Error;
 
 use super::GameRecord;
 
@@ -31,7 +32,7 @@ impl GameRecord {
 }
 
 /// The JSON of each record in a text, with the number of the line that it starts on. A record may span lines, as it
-/// does after a pretty-printer.
+/// does after a pretty-printer. A damaged one costs only itself.
 pub(crate) fn split(text: &str) -> impl Iterator<Item = (usize, serde_json::Result<&str>)> {
     let (mut rest, mut line) = (text, 1);
     std::iter::from_fn(move || {
@@ -41,9 +42,27 @@ pub(crate) fn split(text: &str) -> impl Iterator<Item = (usize, serde_json::Resu
         line += rest[..rest.len() - start.len()].matches('\n').count();
         let mut values = serde_json::Deserializer::from_str(start).into_iter::<serde::de::IgnoredAny>();
         let json = values.next()?.map(|_| &start[..values.byte_offset()]);
+        let length = json.as_ref().map_or_else(|error| damaged_length(start, error.line()), |json| json.len());
         let first_line = line;
-        line += json.as_ref().map_or(0, |json| json.matches('\n').count());
-        rest = json.as_ref().map_or("", |json| &start[json.len()..]);
-        Some((first_line, json))
+        (line, rest) = (line + start[..length].matches('\n').count(), &start[length..]);
+        // Only the last record can be one that is still being written.
+        let is_within = |error: &serde_json::Error| error.is_eof() && !rest.is_empty();
+        Some((
+            first_line,
+            json.map_err(|error| if is_within(&error) { Error::custom("it is cut short") } else { error }),
+        ))
     })
+}
+
+/// Up to the next line that opens a record. The parser may have taken one such line for a value before it failed.
+fn damaged_length(text: &str, faulty_line: usize) -> usize {
+    let starts = text.match_indices('\n').map(|(end, _)| end + 1).zip(2..);
+    let mut length = None;
+    for (start, line) in starts.filter(|&(start, _)| text[start..].trim_start_matches('\u{FEFF}').starts_with('{')) {
+        if line >= faulty_line {
+            return length.unwrap_or(start);
+        }
+        length = Some(start);
+    }
+    length.unwrap_or(text.len())
 }

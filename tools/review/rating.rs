@@ -106,6 +106,11 @@ impl Rating {
         Self { mate: self.mate.map(|moves| moves.saturating_add(moves.signum())), ..self }
     }
 
+    /// Whether the game may end after so many moves.
+    pub(super) fn may_last(&self, moves: usize) -> bool {
+        self.mate.is_none_or(|mate| mate.unsigned_abs() as usize == moves)
+    }
+
     /// A number with the sign of the result, where that is proven.
     fn lead(&self) -> Option<i32> {
         let lead = |proof| match proof {

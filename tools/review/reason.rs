@@ -75,6 +75,11 @@ impl Course {
         let count = starts.filter(|&index| (self.positions[index].seat() == mover) == is_own).count();
         if is_own { count } else { count.div_ceil(self.positions[0].seats() - 1) }
     }
+
+    /// The same for the whole line, unless its rating has another distance.
+    fn turns_to_end(&self, rating: &Rating, is_own: bool) -> Option<usize> {
+        rating.may_last(self.moves.len()).then(|| self.turns_within(self.moves.len(), is_own))
+    }
 }
 
 /// A move that lost something, with the lines that a search has found.
@@ -122,13 +127,14 @@ impl<'a> Mistake<'a> {
             && let Some(Outcome::Win(winner)) = played.last().outcome()
             && winner != mover
         {
-            let text =
-                format!("lets {} win{}", self.sides[winner], when(played.turns_within(played.moves.len(), false)));
+            let time = played.turns_to_end(after, false).map_or(" by force".to_owned(), when);
+            let text = format!("lets {} win{time}", self.sides[winner]);
             return Some(Reason { kind: format!("lets {OPPONENT} win by force"), text, line: whole(played) });
         }
         (before.is_won() && best.last().outcome() == Some(Outcome::Win(mover))).then(|| {
-            let text = format!("misses a win in {}", turns(best.turns_within(best.moves.len(), true)));
-            Reason { kind: "misses a forced win".to_owned(), text, line: whole(best) }
+            let kind = "misses a forced win".to_owned();
+            let counted = best.turns_to_end(before, true).map(|count| format!("misses a win in {}", turns(count)));
+            Reason { text: counted.unwrap_or(kind.clone()), kind, line: whole(best) }
         })
     }
 
@@ -159,18 +165,22 @@ impl<'a> Mistake<'a> {
         if conceded + missed < stake.least.max(1) {
             return None;
         }
-        if conceded != 0 && missed != 0 {
-            let moves = self.played.length_of(horizon);
-            let time = turns(self.played.turns_within(moves, true));
-            let text = format!("gives up {} in {time}", things(stake, conceded + missed, false));
-            return Some(Reason { kind: format!("gives up {}", stake.plural), text, line: self.played.words(moves) });
-        }
-
-        let is_conceded = conceded > 0;
+        let is_conceded = conceded >= missed;
         let (course, end, other) = if is_conceded { (&self.played, played, best) } else { (&self.best, best, played) };
         let owner = owners(is_conceded).max_by_key(|&owner| excess(end, other, owner))?;
         let mut ends = course.turn_ends().into_iter();
         let moves = ends.find(|&moves| rise(&course.positions[moves], owner) >= rise(end, owner))?;
+        let time = course.turns_within(moves, !is_conceded);
+        let is_reached = |position: &Position| rise(position, owner) >= rise(end, owner);
+        // No move is blamed for what the better one allows as well, or credited with what an opponent does.
+        let is_fair = if is_conceded {
+            time > 1 || !turn_can_reach(&self.best.positions[self.best.length_of(1)], &is_reached)
+        } else {
+            course.positions[moves - 1].seat() == mover
+        };
+        if !is_fair {
+            return None;
+        }
         let deed = |side: &str, things: String| match (is_conceded, stake.is_loss) {
             (true, true) => format!("loses {things}"),
             (true, false) => format!("lets {side} {} {things}", stake.verb),
@@ -178,7 +188,7 @@ impl<'a> Mistake<'a> {
         };
         let amount = things(stake, excess(end, other, owner), rise(other, owner) > 0);
         let usual = if stake.least > 1 { stake.plural.to_owned() } else { things(stake, 1, false) };
-        let text = deed(self.sides[owner], amount) + &when(course.turns_within(moves, !is_conceded));
+        let text = deed(self.sides[owner], amount) + &when(time);
         Some(Reason { kind: deed(OPPONENT, usual), text, line: course.words(moves) })
     }
 
@@ -190,6 +200,13 @@ impl<'a> Mistake<'a> {
             answer.map(|index| format!(": {} answers {}", self.sides[played.positions[index].seat()], line[index]));
         Reason { text: kind.clone() + &answer.unwrap_or_default(), kind, line }
     }
+}
+
+/// Whether the turn that begins or goes on here can end in a position that passes the test.
+fn turn_can_reach(position: &Position, test: &dyn Fn(&Position) -> bool) -> bool {
+    position.legal_moves().into_iter().map(|action| position.after(action)).any(|next| {
+        if next.is_settled() || next.outcome().is_some() { test(&next) } else { turn_can_reach(&next, test) }
+    })
 }
 
 /// "a row", "3 rows", or beside others "one more row".

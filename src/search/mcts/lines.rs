@@ -62,8 +62,9 @@ pub(super) fn best_lines<G: Rules>(task: &Task<G>, tree: &Tree, choices: &[usize
         let shares = (game.seats() > 2 && knows_best(task)).then(|| shares(task, tree, first));
         Line { wdl, shares, ..Line::unproven(played, centipawns(wins + draws / game.seats() as f64)) }
     };
-    // The mean of a move with few visits is too unsure to choose it by.
-    let rivals = moves.iter().take(task.compared_lines()).take_while(|node| node.visits() >= moves[0].visits() / 2);
+    // The mean of a move with few visits is too unsure to choose it by. Priors alone may part equal moves tenfold.
+    let enough = (moves[0].visits() / 16).max(8);
+    let rivals = moves.iter().take(task.compared_lines()).take_while(|node| node.visits() >= enough);
     let count = if task.compares_margins() { moves.len() } else { task.wanted_lines().max(rivals.count()) };
     moves[..count].iter().map(line).collect()
 }

@@ -70,8 +70,11 @@ fn candidates<G: Rules>(task: &Task<G>, rung: Rung, glance: &mut Glance<G>, rand
     let count = (rung.candidates as usize + random.below(10)) / 10;
     let (mut checked, mut sound) = (Vec::new(), 0);
     for own in moves {
-        let danger = if sees_ends { glance.danger(own.action) } else { Danger::None };
-        let danger = if sees_stakes || danger == Danger::Loses { danger } else { Danger::None };
+        let danger = match glance.danger(own.action) {
+            Danger::Loses if !sees_ends => Danger::None,
+            Danger::Exposes if !sees_stakes => Danger::None,
+            danger => danger,
+        };
         let goes_back = glance.goes_back(own.action);
         checked.push(Candidate { danger, goes_back, ..own });
         sound += usize::from(danger == Danger::None && !goes_back);

@@ -4,6 +4,7 @@ import { call } from './api.js';
 import { openCollection } from './collection.js';
 import { closeDialog, openDialog } from './dialog.js';
 import { button, counted, fill, html } from './dom.js';
+import { edit } from './history.js';
 import { PERSON } from './levels.js';
 import { profilePanels } from './profiles.js';
 import { startPuzzles } from './puzzles.js';
@@ -23,7 +24,7 @@ async function reviewEach([game, ...rest]) {
   closeDialog();
   await game.show();
   const { story } = session;
-  if (story.isDiverted) makeMainLine(story, story.root);
+  if (story.isDiverted) edit(story, session.node, () => makeMainLine(story, story.root));
   return reviewThen(() => reviewEach(rest), rest.length);
 }
 

@@ -38,13 +38,13 @@ explorer.addEventListener('toggle', () => {
   changed();
 });
 
-/** The games that were played by the rules on show, each with the keys of its positions. */
+/** The open records of the game on show, each with the keys of its positions. */
 async function indexedGames() {
-  const { spec } = session.story.setup;
-  const games = (await openCollection()).filter(({ record }) => record.spec === spec && !record.study);
+  const isSameGame = (/** @type {string} */ spec) => spec.split(':')[0] === session.story.setup.spec.split(':')[0];
+  const games = (await openCollection()).filter(({ record }) => isSameGame(record.spec) && !record.study);
   const fresh = games.filter(({ key }) => !indexes.has(key));
   for (let batch = fresh.splice(0, GAMES_A_CALL); batch.length; batch = fresh.splice(0, GAMES_A_CALL)) {
-    const records = batch.map(({ record: { version, files, opening, moves } }) => {
+    const records = batch.map(({ record: { version, spec, files, opening, moves } }) => {
       return { version, spec, files, opening: { fen: opening?.fen }, moves: moves.map(({ move }) => ({ move })) };
     });
     /** @type {(string[] | null)[]} */

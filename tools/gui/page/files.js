@@ -14,17 +14,25 @@ import { openEntries } from './shelf.js';
 const causeOf = (error) => (error instanceof Error ? error.message : `${error}`);
 
 /** @param {(File | string)[]} parts */
+const fit = (parts) =>
+  new Blob([JSON.stringify(session.story.setup), ...parts]).size + 100 <= session.welcome.mostBytes;
+
+/** @param {(File | string)[]} parts */
 function checkSize(parts) {
-  const most = session.welcome.mostBytes;
-  if (new Blob([JSON.stringify(session.story.setup), ...parts]).size + 100 > most)
-    throw new Error(`${parts.length > 1 ? 'together they are' : 'it is'} larger than ${most >> 20} MiB`);
+  if (!fit(parts))
+    throw new Error(
+      `${parts.length > 1 ? 'together they are' : 'it is'} larger than ${session.welcome.mostBytes >> 20} MiB`,
+    );
 }
 
 /**
  * @param {File | string} file
  * @returns {Promise<Entry[]>}
  */
-const entriesIn = (file) => call('open', session.story.setup, { file });
+async function entriesIn(file) {
+  checkSize([file]);
+  return call('open', session.story.setup, { file });
+}
 
 /**
  * @param {string} name
@@ -52,7 +60,7 @@ async function openFiles(found) {
   const tops = new Set(found.map(({ path }) => path.split('/')[0]));
   const name = tops.size === 1 ? [...tops][0] : counted(found.length, 'file');
   return naming(name, async () => {
-    checkSize(found.map(({ file }) => file));
+    checkSize(found.map(({ file }) => file).filter((file) => fit([file])));
     /** @type {Entry[][]} */
     const parts = [];
     for (const { path, file } of found) {

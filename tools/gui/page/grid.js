@@ -7,8 +7,9 @@ const BLACK = 'k';
 /** Out of 255. Black cells are a dark grey, lighter than a phone's own black and darker than the board's shadow. */
 const [LEAST_CHROMA, DARKEST_CELL, LIGHTEST_BLACK] = [36, 34, 140];
 /** Paint that lies within so many pixels belongs together, so lines between the cells do no harm. */
-const REACH = 3;
+const REACH = 4;
 const SMALLEST_CELL = 5;
+const SAME_SHADE = 6;
 /** How much of a cell's middle must have its colour for it to be sure. */
 const SURE_SHARE = 0.85;
 
@@ -94,19 +95,51 @@ function readCell(paints, width, box, cell) {
 }
 
 /**
- * The cells row by row from the top left, or nothing if the picture shows no board.
- * @param {ImageData} picture
+ * Only a player's own area has neighbours of one colour. Elsewhere something lies over the board.
+ * @param {Paint[]} cells
+ * @returns {Paint[]}
  */
-export function readGrid({ data, width, height }) {
-  const paints = Array.from({ length: width * height }, (_, pixel) => paintOf(data.subarray(4 * pixel, 4 * pixel + 4)));
+function doubtTwins(cells) {
+  const twinsOf = (/** @type {number} */ cell) =>
+    [cell - COLUMNS, cell + COLUMNS, cell % COLUMNS ? cell - 1 : -1, (cell + 1) % COLUMNS ? cell + 1 : -1].filter(
+      (next) => cells[next]?.letter === cells[cell].letter,
+    );
+  const owned = new Set([COLUMNS - 1, COLUMNS * (ROWS - 1)]);
+  for (const cell of owned) for (const twin of twinsOf(cell)) owned.add(twin);
+  return cells.map(({ letter, isSure }, cell) => ({
+    letter,
+    isSure: isSure && (owned.has(cell) || !twinsOf(cell).length),
+  }));
+}
+
+/**
+ * @param {(Paint | undefined)[]} paints
+ * @param {number} width
+ */
+function findBoard(paints, width) {
   const isBoardShaped = (/** @type {Box} */ box) =>
     box.width >= COLUMNS * SMALLEST_CELL && Math.abs((box.width * ROWS) / (box.height * COLUMNS) - 1) < 0.06;
   const boxes = stretches(paints, width).filter(isBoardShaped);
   return boxes
     .sort((one, other) => other.width - one.width)
-    .map((box) => Array.from({ length: COLUMNS * ROWS }, (_, cell) => readCell(paints, width, box, cell)))
+    .map((box) => doubtTwins(Array.from({ length: COLUMNS * ROWS }, (_, cell) => readCell(paints, width, box, cell))))
     .find((cells) => {
       const sure = cells.filter(({ isSure }) => isSure);
       return 3 * sure.length >= 2 * cells.length && new Set(sure.map(({ letter }) => letter)).size > 1;
     });
+}
+
+/**
+ * The cells row by row from the top left, or nothing if the picture shows no board.
+ * @param {ImageData} picture
+ */
+export function readGrid({ data, width, height }) {
+  const pixelAt = (/** @type {number} */ place) => data.subarray(4 * place, 4 * place + 4);
+  const paints = Array.from({ length: width * height }, (_, place) => paintOf(pixelAt(place)));
+  // A background in one of the game's colours hides the board's edge.
+  const background = pixelAt(width * (height >> 1));
+  const standsOut = (/** @type {number} */ place) =>
+    pixelAt(place).some((part, index) => Math.abs(part - background[index]) > SAME_SHADE);
+  const foreground = () => paints.map((paint, place) => (standsOut(place) ? paint : undefined));
+  return findBoard(paints, width) ?? findBoard(foreground(), width);
 }

@@ -98,7 +98,8 @@ impl Calibrator<'_> {
                 }
                 let analysis = searcher.search(position, Limits::default())?;
                 // A search that has ended early says nothing about speed.
-                times.extend((2 * analysis.nodes > top.nodes.into()).then_some(analysis.elapsed));
+                let spent = analysis.nodes * u64::from(position.node_cost().max(1));
+                times.extend((2 * spent > top.nodes.into()).then_some(analysis.elapsed));
             }
             times.sort_unstable();
             let Some(&usual) = times.get(times.len() / 2) else { return Ok(Some(top.nodes)) };

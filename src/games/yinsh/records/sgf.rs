@@ -22,14 +22,23 @@ pub(super) fn start(line: &str, text: &str) -> Option<usize> {
     line.match_indices('(').map(|(start, _)| start).find(opens)
 }
 
-/// The properties along the main line of the game that opens the text, which takes the first branch wherever there are
+/// The properties along the main line of the game whose bracket opens the text, which takes the first branch wherever there are
 /// several, and the game's length in bytes.
 pub(super) fn game(text: &str) -> (Result<Vec<Property<'_>>, Fault>, usize) {
-    let mut cursor = Cursor { rest: text, line: 0, fault: None };
+    let mut cursor = Cursor { rest: text.get(1..).unwrap_or_default(), line: 0, fault: None };
     match cursor.game() {
         Some(properties) => (cursor.fault.map_or(Ok(properties), Err), text.len() - cursor.rest.len()),
-        None => (Err((0, "the game that starts here is cut short, for a bracket is never closed".into())), text.len()),
+        None => {
+            let length = text.len() - if opens_game(cursor.rest) { cursor.rest.len() } else { 0 };
+            (Err((0, "the game that starts here is cut short, for a bracket is never closed".into())), length)
+        }
     }
+}
+
+/// A branch opens with `(;` too, but does not name the game.
+fn opens_game(text: &str) -> bool {
+    let number = text.strip_prefix("(;").and_then(|node| node.trim_start().strip_prefix("GM["));
+    number.is_some_and(|number| number.trim_start_matches(|digit: char| digit.is_ascii_digit()).starts_with(']'))
 }
 
 struct Cursor<'a> {
@@ -39,19 +48,22 @@ struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    fn advance(&mut self, bytes: usize) -> &'a str {
-        let (passed, rest) = self.rest.split_at(bytes);
+    /// Stops with nothing where the next game begins.
+    fn advance(&mut self, bytes: usize) -> Option<&'a str> {
+        let mut brackets = self.rest[..bytes].match_indices('(').map(|(start, _)| start);
+        let next_game = brackets.find(|&start| opens_game(&self.rest[start..]));
+        let (passed, rest) = self.rest.split_at(next_game.unwrap_or(bytes));
         (self.rest, self.line) = (rest, self.line + passed.matches('\n').count());
-        passed
+        next_game.is_none().then_some(passed)
     }
 
     fn game(&mut self) -> Option<Vec<Property<'a>>> {
-        let (mut properties, mut depth, mut on_main_line, mut name) = (Vec::new(), 0_usize, true, "");
+        let (mut properties, mut depth, mut on_main_line, mut name) = (Vec::new(), 1_usize, true, "");
         let is_space = |character: char| character.is_whitespace() || character == ';';
         loop {
-            self.advance(self.rest.find(|character| !is_space(character))?);
+            self.advance(self.rest.find(|character| !is_space(character))?)?;
             let line = self.line;
-            let before = self.advance(self.rest.find(['(', ')', '['])?).trim_end_matches(is_space);
+            let before = self.advance(self.rest.find(['(', ')', '['])?)?.trim_end_matches(is_space);
             let last = before.rsplit(is_space).next().filter(|last| !last.is_empty() && self.rest.starts_with('['));
             name = last.unwrap_or(name);
             // A remark may stand between properties, but not the remains of one.
@@ -59,7 +71,7 @@ impl<'a> Cursor<'a> {
             if before.contains(']') || stray.split(is_space).any(|word| matches!(word, "P0" | "P1")) {
                 self.fault.get_or_insert_with(|| (line, format!("{} is no property of SGF", quoted(before))));
             }
-            match self.advance(1) {
+            match self.advance(1)? {
                 "(" => depth += 1,
                 ")" if depth == 1 => return Some(properties),
                 ")" => (depth, on_main_line) = (depth - 1, false),
@@ -74,11 +86,11 @@ impl<'a> Cursor<'a> {
     fn value(&mut self) -> Option<String> {
         let mut value = String::new();
         loop {
-            value += self.advance(self.rest.find([']', '\\'])?);
-            if self.advance(1) == "]" {
+            value += self.advance(self.rest.find([']', '\\'])?)?;
+            if self.advance(1)? == "]" {
                 return Some(value);
             }
-            value += self.advance(self.rest.chars().next()?.len_utf8());
+            value += self.advance(self.rest.chars().next()?.len_utf8())?;
         }
     }
 }
