@@ -118,7 +118,7 @@ fn a_damaged_game_is_named_and_the_others_go_on() {
     let run = scratch.run(&format!("analyze season missing {ENGINE} --json"));
     assert_eq!(lines_of(&run.output).len(), 6, "{}", run.errors);
     assert!(
-        run.errors.contains("game3") && run.errors.contains("B9999") && run.errors.contains("missing"),
+        run.errors.contains("game3") && run.errors.contains("b9999") && run.errors.contains("missing"),
         "{}",
         run.errors
     );

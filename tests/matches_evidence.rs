@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 const SWEEP: &str = "--engine 'name=A nodes=1 option.Level=random' --engine 'name=B nodes=400' --each option.Hash=1";
 /// With its Seed fixed, an engine plays the same game from the same opening.
-const FIXED: &str = "--each option.Seed=1 --openings book --json";
+const FIXED: &str = "--each option.Seed=0 --openings book --json";
 
 fn pick(summary: &Value, keys: &str) -> Value {
     keys.split(' ').map(|key| summary.pointer(&format!("/{key}")).unwrap().clone()).collect()
@@ -60,7 +60,9 @@ fn new_games_from_an_old_opening_count() {
 fn the_statistics_of_self_play_leave_repeats_out_of_their_intervals() {
     let scratch = Scratch::new();
     let turns = |games: u32| {
-        let job = format!("selfplay --game baghchal --player depth=1 --opening-moves 1 --noise 0 --games {games}");
+        let job = format!(
+            "selfplay --game baghchal --player 'depth=1 option.Search=greedy' --opening-moves 1 --noise 0 --games {games}"
+        );
         scratch.run(&format!("{job} --out {games}")).succeeds();
         let text = scratch.run(&format!("selfplay stats {games}")).succeeds().output;
         assert!(text.contains(&format!("games: {games}\n")) && text.contains("repeated games"), "{text}");

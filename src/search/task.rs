@@ -174,7 +174,7 @@ impl<'a, G: Rules> Task<'a, G> {
         let has_time = || deadline.is_none_or(|deadline| self.control.elapsed() <= deadline);
         let mut lines = lines.to_vec();
         if self.varies {
-            variety::choose(&mut lines, self.random(4).bits());
+            variety::choose(self, &mut lines);
         }
         self.presenter.present(lines, self.wanted_lines(), &self.moves, &has_time)
     }

@@ -1,7 +1,8 @@
 //! Lets the Seed choose among the first moves of a game that are about equally good.
 
 use super::report::Line;
-use super::task::{Request, Settings};
+use super::skill::danger;
+use super::task::{Request, Settings, Task};
 use crate::game::{Rules, mix};
 
 /// How many of the best moves are compared.
@@ -22,9 +23,9 @@ pub(super) fn applies<G: Rules>(game: &G, root: &G::State, earlier: &[u64], requ
         && earlier.first().map_or_else(|| game.key(root), |&first| first) == game.key(&game.start())
 }
 
-/// Brings the line that `taste` likes best to the front. A proof leaves no choice.
-pub(super) fn choose(lines: &mut [Line], taste: u64) {
-    let best = lines[0].rating;
+/// Brings the line that the Seed likes best to the front. A proof leaves no choice.
+pub(super) fn choose<G: Rules>(task: &Task<G>, lines: &mut [Line]) {
+    let (best, taste) = (lines[0].rating, task.random(4).bits());
     // The further a game is decided, the less each `cp` is worth.
     let most_cost = MOST_COST + best.abs() / 16;
     let is_open = |line: &Line| line.value.is_none() && line.rating.abs() < super::presentation::AS_GOOD_AS_DECIDED;
@@ -33,7 +34,10 @@ pub(super) fn choose(lines: &mut [Line], taste: u64) {
         1024 * line.rating.min(best) + liking * most_cost
     };
     let open = lines.iter().take(LINES).take_while(|line| is_open(line)).enumerate();
-    if let Some((chosen, _)) = open.max_by_key(|(_, line)| appeal(line)) {
+    // Giving a piece away may cost little by the score, but it looks like a blunder.
+    let most_danger = danger(task, lines[0].moves[0]);
+    let safe = open.filter(|(_, line)| danger(task, line.moves[0]) <= most_danger);
+    if let Some((chosen, _)) = safe.max_by_key(|(_, line)| appeal(line)) {
         lines[..=chosen].rotate_right(1);
     }
 }

@@ -197,7 +197,7 @@ impl<'a> Mistake<'a> {
         let line = played.words(played.length_of(QUIET_TURNS));
         let answer = (1..line.len()).find(|&index| played.positions[index].seat() != self.position.seat());
         let answer =
-            answer.map(|index| format!(": {} answers {}", self.sides[played.positions[index].seat()], line[index]));
+            answer.map(|index| format!(": {} can answer {}", self.sides[played.positions[index].seat()], line[index]));
         Reason { text: kind.clone() + &answer.unwrap_or_default(), kind, line }
     }
 }

@@ -7,7 +7,7 @@ use crate::search::task::Task;
 
 /// The worst that a move leads to by the end of the next turn, the mildest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Danger {
+pub(in crate::search) enum Danger {
     None,
     /// The next turn can take one of the game's first stake.
     Exposes,
@@ -41,26 +41,6 @@ impl<'a, G: Rules> Glance<'a, G> {
         Outlook { game, seat, best: i32::MAX, value: &mut value }.of(&game.after(&self.task.root, action), 0, 1)
     }
 
-    pub fn danger(&self, action: Move) -> Danger {
-        let (game, root, seat) = (self.task.game, &self.task.root, self.seat);
-        let has_given = |state: &G::State| {
-            let mut owners =
-                (0..game.seats()).filter(|&owner| G::STAKES.first().is_some_and(|first| first.harms(seat, owner)));
-            owners.any(|owner| game.tally(state, 0, owner) > game.tally(root, 0, owner))
-        };
-        let mut value = |state: &G::State, _| match game.checked_outcome(state) {
-            Some(Outcome::Win(winner)) => -2 * i32::from(winner != seat),
-            _ => -i32::from(has_given(state)),
-        };
-        let (mut outlook, next) = (Outlook { game, seat, best: 0, value: &mut value }, game.after(root, action));
-        match outlook.of(&next, 1, 1) {
-            0 => Danger::None,
-            -1 if outlook.of(&next, 0, 1) == 0 => Danger::Exposes,
-            -1 => Danger::Gives,
-            _ => Danger::Loses,
-        }
-    }
-
     /// Whether the move repeats a position, or only puts the seat's pieces back where they stood a turn ago.
     pub fn goes_back(&self, action: Move) -> bool {
         let (game, root) = (self.task.game, &self.task.root);
@@ -78,6 +58,26 @@ impl<'a, G: Rules> Glance<'a, G> {
                     && after != own_pieces(board, root)
                     && game.score(&next, self.seat) <= game.score(root, self.seat)
             })
+    }
+}
+
+pub(in crate::search) fn danger<G: Rules>(task: &Task<G>, action: Move) -> Danger {
+    let (game, root, seat) = (task.game, &task.root, task.game.seat(&task.root));
+    let has_given = |state: &G::State| {
+        let mut owners =
+            (0..game.seats()).filter(|&owner| G::STAKES.first().is_some_and(|first| first.harms(seat, owner)));
+        owners.any(|owner| game.tally(state, 0, owner) > game.tally(root, 0, owner))
+    };
+    let mut value = |state: &G::State, _| match game.checked_outcome(state) {
+        Some(Outcome::Win(winner)) => -2 * i32::from(winner != seat),
+        _ => -i32::from(has_given(state)),
+    };
+    let (mut outlook, next) = (Outlook { game, seat, best: 0, value: &mut value }, game.after(root, action));
+    match outlook.of(&next, 1, 1) {
+        0 => Danger::None,
+        -1 if outlook.of(&next, 0, 1) == 0 => Danger::Exposes,
+        -1 => Danger::Gives,
+        _ => Danger::Loses,
     }
 }
 

@@ -15,12 +15,13 @@ use super::task::{Request, Settings, Task};
 use super::{run, score};
 use crate::eval::Rung;
 use crate::game::{Hints, Move, Random, Rules};
+pub(super) use glance::danger;
 use glance::{Danger, Glance};
 
 /// A sacrifice must rest on a search that can see what it brings.
 const NODES_FOR_A_SACRIFICE: u32 = 1000;
-/// What it will pay, in `cp`, rather than take its last move back.
-const PRICE_OF_GOING_ON: i32 = 60;
+/// What it will pay, in `cp`, rather than take its last move back or leave something to be taken.
+const PRICE_OF_PLAIN_PLAY: i32 = 60;
 
 #[derive(Clone, Copy)]
 struct Candidate {
@@ -70,7 +71,7 @@ fn candidates<G: Rules>(task: &Task<G>, rung: Rung, glance: &mut Glance<G>, rand
     let count = (rung.candidates as usize + random.below(10)) / 10;
     let (mut checked, mut sound) = (Vec::new(), 0);
     for own in moves {
-        let danger = match glance.danger(own.action) {
+        let danger = match danger(task, own.action) {
             Danger::Loses if !sees_ends => Danger::None,
             Danger::Exposes if !sees_stakes => Danger::None,
             danger => danger,
@@ -110,14 +111,15 @@ fn order_by_first_sight(moves: &mut [Candidate], blur: u32, random: &mut Random)
 fn decide<G: Rules>(task: &Task<G>, candidates: &[Candidate], nodes: u64) -> (u32, Vec<Line>) {
     let mut memory = Memory::new(1).expect("out of memory");
     let all: Vec<_> = candidates.iter().map(|own| own.action).collect();
-    let onward: Vec<_> = candidates.iter().filter(|own| !own.goes_back).map(|own| own.action).collect();
+    let is_plain = |own: &&Candidate| (own.danger, own.goes_back) == (candidates[0].danger, candidates[0].goes_back);
+    let plain: Vec<_> = candidates.iter().filter(is_plain).map(|own| own.action).collect();
     let first = think(task, &all, nodes, &mut memory);
     let best = &first.1[0];
-    if onward.is_empty() || onward.contains(&best.moves[0]) || best.value.is_some() {
+    if plain.contains(&best.moves[0]) || best.value.is_some() {
         return first;
     }
-    let second = think(task, &onward, nodes / 2, &mut memory);
-    if second.1[0].rating >= best.rating - PRICE_OF_GOING_ON { second } else { first }
+    let second = think(task, &plain, nodes / 2, &mut memory);
+    if second.1[0].rating >= best.rating - PRICE_OF_PLAIN_PLAY { second } else { first }
 }
 
 fn think<G: Rules>(task: &Task<G>, only: &[Move], nodes: u64, memory: &mut Memory) -> (u32, Vec<Line>) {
