@@ -10,6 +10,9 @@ use serde_json::{Value, json};
 
 const ENGINE: &str = "--engine 'option.Hash=1 option.TablePath=<empty>' --nodes 5000";
 
+/// The goats can spare two of their number and still draw, but not a third.
+const TWO_DOWN: &str = "[Game \"baghchal\"]\n[FEN \"T3T/5/5/5/T3T g 18 2 0\"]\n";
+
 fn lines_of(output: &str) -> Vec<Value> {
     output.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
@@ -24,7 +27,7 @@ fn last_reason(game: &str) -> Value {
 #[test]
 fn a_mistake_is_explained_in_the_games_own_words() {
     for (game, text) in [
-        ("Game: baghchal\nb1", "loses a goat at once"),
+        (format!("{TWO_DOWN}b1").as_str(), "loses a goat at once"),
         (
             "Game: filler\nFEN: rykkgggg/kgkkgggg/ykkkbkgk/kkkkgbgg/kkkkkkgp/kkkkkkkg/kkkkkkrb 1 3\nred",
             "gives up 4 cells",
@@ -33,8 +36,8 @@ fn a_mistake_is_explained_in_the_games_own_words() {
         let reason = last_reason(game);
         assert!(reason["text"].as_str().is_some_and(|found| found.starts_with(text)), "{reason}");
     }
-    assert_eq!(last_reason("Game: baghchal\nb1")["line"], json!(["b1", "a1xc1"]));
-    assert_eq!(last_reason("Game: baghchal\nc1"), Value::Null);
+    assert_eq!(last_reason(&format!("{TWO_DOWN}b1"))["line"], json!(["b1", "a1xc1"]));
+    assert_eq!(last_reason(&format!("{TWO_DOWN}c1")), Value::Null);
 }
 
 #[test]
@@ -84,7 +87,7 @@ fn season() -> Scratch {
     let scratch = Scratch::new();
     std::fs::create_dir_all(scratch.path("season/late")).unwrap();
     for (name, moves) in [("game2", "b1 a1xc1"), ("game10", "d1 e1xc1"), ("late/one", "c1"), ("late/two", "a3")] {
-        scratch.write(&format!("season/{name}"), format!("[Game \"baghchal\"]\n[Goats \"Ann\"]\n{moves}\n"));
+        scratch.write(&format!("season/{name}"), format!("{TWO_DOWN}[Goats \"Ann\"]\n{moves}\n"));
     }
     scratch.write("season/.hidden", "not a game");
     scratch

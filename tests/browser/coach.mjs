@@ -12,7 +12,9 @@ import { closeDialog, paste } from './user.mjs';
 /** @import {Page} from '../../tools/gui/playwright.js' */
 
 const address = await startServer();
-const game = (/** @type {string} */ moves) => `[Game "baghchal"]\n[Goats "Ann <i>"]\n[Tigers "Bo"]\n${moves}\n`;
+/** The goats can spare two of their number and still draw, but not a third. */
+const HEAD = '[Game "baghchal"]\n[FEN "T3T/5/5/5/T3T g 18 2 0"]\n[Goats "Ann <i>"]\n[Tigers "Bo"]\n';
+const game = (/** @type {string} */ moves) => `${HEAD}${moves}\n`;
 /** b1 and d1 mirror each other, and each loses a goat. */
 const SEASON = {
   game2: game('b1 a1xc1 resigns'),

@@ -292,7 +292,7 @@ impl Api {
         ensure!(go.movetime.is_some() || request.clocks.len() == game.start.seats(), "a search needs a time");
         let lines = request.lines.clamp(1, MOST_LINES);
         let (skill_level, seed) = (request.skill.unwrap_or(FULL_SKILL).min(FULL_SKILL), request.seed);
-        let question = Question { game: &game, played: game.moves.len(), go, level, skill_level, lines, seed };
+        let question = Question { game: &game, moves: &game.moves, go, level, skill_level, lines, seed };
         self.with_engine_of(request, caller, &|engine, page| {
             let (word, analysis) = engine.ask(&question, page)?;
             // As in a match, an engine is charged from `go` to its move, and not for being started or reached.

@@ -8,8 +8,8 @@ use crate::tools::import::ReplayedGame;
 
 pub(crate) struct Question<'a> {
     pub game: &'a ReplayedGame,
-    /// How many of the game's moves lead to the position.
-    pub played: usize,
+    /// They lead from the game's start to the position.
+    pub moves: &'a [String],
     /// It must have a `movetime`, a clock or a number of nodes.
     pub go: Go,
     pub level: &'a str,

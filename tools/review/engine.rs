@@ -125,7 +125,7 @@ impl Running {
     }
 
     fn set_up(&mut self, question: &Question) -> Result<()> {
-        let ReplayedGame { rules, start, fen, moves, .. } = question.game;
+        let ReplayedGame { rules, start, fen, .. } = question.game;
         let (mut commands, mut files) = (Vec::new(), Vec::new());
         let game = Some((rules.spec.clone(), rules.files.clone()));
         if self.game != game {
@@ -143,13 +143,13 @@ impl Running {
         // An engine that cannot be told the spec must be shown the board.
         let needs_board = rules.has_seeded_boards() && !self.options.contains_key("game");
         let fen = fen.clone().or_else(|| needs_board.then(|| start.fen()));
-        commands.extend([Command::Position { fen, moves: moves[..question.played].to_vec() }, Command::IsReady]);
+        commands.extend([Command::Position { fen, moves: question.moves.to_vec() }, Command::IsReady]);
         self.exchange(commands, &Reply::Ready)
     }
 
     fn search(&mut self, question: &Question, listener: &dyn Listener) -> Result<(String, Findings)> {
         let mut position = question.game.start.clone();
-        position.play_words(&question.game.moves[..question.played])?;
+        position.play_words(question.moves)?;
         let time = question.go.movetime.or(question.go.times[position.seat()]);
         let time =
             time.or(question.go.nodes.map(|nodes| nodes.saturating_mul(MOST_MILLISECONDS_PER_NODE))).unwrap_or(0);

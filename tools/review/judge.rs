@@ -21,6 +21,8 @@ const LOSS_PER_POINT: f64 = 0.02;
 const LARGEST_LOSS_BY_POINTS: f64 = 0.5;
 /// What is kept of a line that is put together from the moves of the game.
 const LONGEST_LINE: usize = 40;
+/// A search that ends just as it changes its mind leaves a line that is too short to explain anything.
+const SHORTEST_LINE: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Budget {
@@ -163,9 +165,12 @@ impl<'a> Case<'a> {
 
     /// The best of these moves, or of all if none is given.
     fn search(&mut self, thirds: u32, search_moves: Vec<String>) -> Result<RatedLine> {
-        let go = Go { search_moves, ..self.budget.thirds(thirds) };
+        self.ask(&self.game.moves[..self.index], Go { search_moves, ..self.budget.thirds(thirds) })
+    }
+
+    fn ask(&mut self, moves: &[String], go: Go) -> Result<RatedLine> {
         let (game, skill_level) = (self.game, FULL_SKILL);
-        let question = Question { game, played: self.index, go, level: "max", skill_level, lines: 1, seed: 0 };
+        let question = Question { game, moves, go, level: "max", skill_level, lines: 1, seed: 0 };
         let (mut best, mut analysis) = self.engine.ask(&question, self.listener)?;
         if analysis.lines.is_empty() && !self.listener.is_gone() {
             // So small a budget may be spent before the engine has anything to say.
@@ -214,7 +219,7 @@ impl<'a> Case<'a> {
             (best, before) = self.search(1, others)?;
         }
         if best[0] != *played && loss(&before) > 0.0 {
-            return Ok(self.explained(Judgement::new(best, before, after, seats), &line));
+            return self.explained(Judgement::new(best, before, after, seats), &line);
         }
         // Where the result is sure and the margin is not, the engine's own move may still lead by more.
         let is_whole = before.is_proven() && (before.margin().is_some() || after.margin().is_none());
@@ -224,14 +229,25 @@ impl<'a> Case<'a> {
     }
 
     /// `line` begins with the played move.
-    fn explained(&self, mut judgement: Judgement, line: &[String]) -> Judgement {
+    fn explained(&mut self, mut judgement: Judgement, line: &[String]) -> Result<Judgement> {
         if judgement.fault.is_some() {
+            judgement.best = self.lengthened(judgement.best)?;
+            let line = &self.lengthened(line.to_vec())?;
             let sides: Vec<_> = self.game.start.picture().stage().sides.iter().map(|side| side.name).collect();
             let mistake = Mistake::new(self.position(), &sides, line, &judgement.best);
             judgement.reason = Some(mistake.reason(&judgement.before, &judgement.after));
             judgement.movetime = self.budget.thirds(3).movetime.map(|time| time as u32);
         }
-        judgement
+        Ok(judgement)
+    }
+
+    fn lengthened(&mut self, mut line: Vec<String>) -> Result<Vec<String>> {
+        let mut end = self.position().clone();
+        if line.len() < SHORTEST_LINE && end.play_words(&line).is_ok() && end.outcome().is_none() {
+            let moves = [&self.game.moves[..self.index], &line].concat();
+            line.extend(self.ask(&moves, self.budget.thirds(1))?.0);
+        }
+        Ok(line)
     }
 
     /// The played move's line by a search of its own, unless the sequel leaves nothing to find.

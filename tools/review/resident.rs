@@ -49,7 +49,7 @@ impl Resident {
 impl Adviser for Resident {
     fn ask(&mut self, question: &Question, listener: &dyn Listener) -> Result<(String, Findings)> {
         self.set_up(question)?;
-        let (fen, moves) = (question.game.fen.clone(), question.game.moves[..question.played].to_vec());
+        let (fen, moves) = (question.game.fen.clone(), question.moves.to_vec());
         let (mut findings, mut best, mut refusal) = (Findings::default(), None, None);
         self.engine.execute(&Command::Position { fen, moves }.to_string(), |line| refusal = Some(line.to_owned()));
         if let Some(refusal) = refusal {

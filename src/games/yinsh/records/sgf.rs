@@ -26,13 +26,11 @@ pub(super) fn start(line: &str, text: &str) -> Option<usize> {
 /// several, and the game's length in bytes.
 pub(super) fn game(text: &str) -> (Result<Vec<Property<'_>>, Fault>, usize) {
     let mut cursor = Cursor { rest: text.get(1..).unwrap_or_default(), line: 0, fault: None };
-    match cursor.game() {
-        Some(properties) => (cursor.fault.map_or(Ok(properties), Err), text.len() - cursor.rest.len()),
-        None => {
-            let length = text.len() - if opens_game(cursor.rest) { cursor.rest.len() } else { 0 };
-            (Err((0, "the game that starts here is cut short, for a bracket is never closed".into())), length)
-        }
-    }
+    let Some(properties) = cursor.game() else {
+        let length = text.len() - if opens_game(cursor.rest) { cursor.rest.len() } else { 0 };
+        return (Err((0, "the game that starts here is cut short, for a bracket is never closed".into())), length);
+    };
+    (cursor.fault.map_or(Ok(properties), Err), text.len() - cursor.rest.len())
 }
 
 /// A branch opens with `(;` too, but does not name the game.
