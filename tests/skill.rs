@@ -121,6 +121,16 @@ fn no_goat_is_given_away_for_a_change_though_that_would_still_draw() {
 }
 
 #[test]
+fn a_free_goat_is_taken_though_the_game_stays_a_draw() {
+    let mut position = start("baghchal");
+    position.play_words(&["b1"]).unwrap();
+    for (level, seed) in [8, 13, 19, 20].into_iter().flat_map(|level| (1..=12).map(move |seed| (level, seed))) {
+        let action = searcher(skill(level, seed)).search(&position, Limits::nodes(9000)).unwrap().best_move();
+        assert_eq!(position.write_move(action), "a1xc1", "{level}, {seed}");
+    }
+}
+
+#[test]
 fn the_seed_leaves_analysis_and_set_up_positions_alone() {
     let later = Registry::built_in().open("yinsh").unwrap().read_fen(&start("yinsh").after(5).fen());
     for (position, lines) in [(start("yinsh"), 2), (later.unwrap(), 1)] {

@@ -1,7 +1,7 @@
 //! Lets the Seed choose among the first moves of a game that are about equally good.
 
 use super::report::Line;
-use super::skill::danger;
+use super::skill::{danger, takes};
 use super::task::{Request, Settings, Task};
 use crate::game::{Rules, mix};
 
@@ -34,10 +34,11 @@ pub(super) fn choose<G: Rules>(task: &Task<G>, lines: &mut [Line]) {
         1024 * line.rating.min(best) + liking * most_cost
     };
     let open = lines.iter().take(LINES).take_while(|line| is_open(line)).enumerate();
-    // Giving a piece away may cost little by the score, but it looks like a blunder.
-    let most_danger = danger(task, lines[0].moves[0]);
-    let safe = open.filter(|(_, line)| danger(task, line.moves[0]) <= most_danger);
-    if let Some((chosen, _)) = safe.max_by_key(|(_, line)| appeal(line)) {
+    // Giving a piece away or passing one up may cost little by the score, but it looks like a blunder.
+    let oddness = |line: &Line| (danger(task, line.moves[0]), !takes(task, line.moves[0]));
+    let most_oddness = oddness(&lines[0]);
+    let plain = open.filter(|(_, line)| oddness(line) <= most_oddness);
+    if let Some((chosen, _)) = plain.max_by_key(|(_, line)| appeal(line)) {
         lines[..=chosen].rotate_right(1);
     }
 }

@@ -63,14 +63,9 @@ impl<'a, G: Rules> Glance<'a, G> {
 
 pub(in crate::search) fn danger<G: Rules>(task: &Task<G>, action: Move) -> Danger {
     let (game, root, seat) = (task.game, &task.root, task.game.seat(&task.root));
-    let has_given = |state: &G::State| {
-        let mut owners =
-            (0..game.seats()).filter(|&owner| G::STAKES.first().is_some_and(|first| first.harms(seat, owner)));
-        owners.any(|owner| game.tally(state, 0, owner) > game.tally(root, 0, owner))
-    };
     let mut value = |state: &G::State, _| match game.checked_outcome(state) {
         Some(Outcome::Win(winner)) => -2 * i32::from(winner != seat),
-        _ => -i32::from(has_given(state)),
+        _ => -i32::from(stake_rises(task, state, true)),
     };
     let (mut outlook, next) = (Outlook { game, seat, best: 0, value: &mut value }, game.after(root, action));
     match outlook.of(&next, 1, 1) {
@@ -79,6 +74,21 @@ pub(in crate::search) fn danger<G: Rules>(task: &Task<G>, action: Move) -> Dange
         -1 => Danger::Gives,
         _ => Danger::Loses,
     }
+}
+
+/// Whether the move's own turn can take one of the game's first stake.
+pub(in crate::search) fn takes<G: Rules>(task: &Task<G>, action: Move) -> bool {
+    let (game, mut value) = (task.game, |state: &G::State, _| i32::from(stake_rises(task, state, false)));
+    Outlook { game, seat: game.seat(&task.root), best: 1, value: &mut value }.of(&game.after(&task.root, action), 0, 1)
+        > 0
+}
+
+/// Whether the first stake has risen since the root, to the harm of the seat that acts there or to its gain.
+fn stake_rises<G: Rules>(task: &Task<G>, state: &G::State, is_harm: bool) -> bool {
+    let (game, seat) = (task.game, task.game.seat(&task.root));
+    let mut owners =
+        (0..game.seats()).filter(|&owner| G::STAKES.first().is_some_and(|first| first.harms(seat, owner) == is_harm));
+    owners.any(|owner| game.tally(state, 0, owner) > game.tally(&task.root, 0, owner))
 }
 
 /// Minimax over a turn or two, with values of the caller's choice.

@@ -15,12 +15,12 @@ use super::task::{Request, Settings, Task};
 use super::{run, score};
 use crate::eval::Rung;
 use crate::game::{Hints, Move, Random, Rules};
-pub(super) use glance::danger;
 use glance::{Danger, Glance};
+pub(super) use glance::{danger, takes};
 
 /// A sacrifice must rest on a search that can see what it brings.
 const NODES_FOR_A_SACRIFICE: u32 = 1000;
-/// What it will pay, in `cp`, rather than take its last move back or leave something to be taken.
+/// What it will pay, in `cp`, rather than take its last move back, leave something to be taken or pass up a catch.
 const PRICE_OF_PLAIN_PLAY: i32 = 60;
 
 #[derive(Clone, Copy)]
@@ -30,6 +30,19 @@ struct Candidate {
     look: i32,
     danger: Danger,
     goes_back: bool,
+    takes: bool,
+}
+
+impl Candidate {
+    /// The lowest is what a person plays unless there is a reason not to.
+    fn oddness(&self) -> (Danger, bool, bool) {
+        (self.danger, self.goes_back, !self.takes)
+    }
+
+    /// A catch stands out, even where the evaluation knows that it changes little.
+    fn appeal(&self) -> i32 {
+        self.look + if self.takes { PRICE_OF_PLAIN_PLAY } else { 0 }
+    }
 }
 
 /// `before` is where the last turn of the seat to act began.
@@ -58,7 +71,13 @@ pub(super) fn search<G: Rules>(task: &Task<G>, rung: Rung, before: G::State) -> 
 
 /// The moves that get some thought, at least one.
 fn candidates<G: Rules>(task: &Task<G>, rung: Rung, glance: &mut Glance<G>, random: &mut Random) -> Vec<Candidate> {
-    let seen = |&action: &Move| Candidate { action, look: glance.look(action), danger: Danger::None, goes_back: false };
+    let seen = |&action: &Move| Candidate {
+        action,
+        look: glance.look(action),
+        danger: Danger::None,
+        goes_back: false,
+        takes: takes(task, action),
+    };
     let mut moves: Vec<_> = task.moves.iter().map(seen).collect();
     let lapse = random.below(100) as u32;
     let (sees_ends, sees_stakes) = (lapse < 2 * rung.alertness, lapse < rung.alertness);
@@ -83,7 +102,7 @@ fn candidates<G: Rules>(task: &Task<G>, rung: Rung, glance: &mut Glance<G>, rand
             break;
         }
     }
-    checked.sort_by_key(|own| (own.danger, own.goes_back));
+    checked.sort_by_key(Candidate::oddness);
     let may_sacrifice = rung.nodes >= NODES_FOR_A_SACRIFICE;
     let worst = checked[0].danger.max(if may_sacrifice { Danger::Gives } else { Danger::None });
     checked.retain(|own| own.danger <= worst);
@@ -95,14 +114,14 @@ fn candidates<G: Rules>(task: &Task<G>, rung: Rung, glance: &mut Glance<G>, rand
 /// same in every game, and a move that stands out is seldom missed.
 fn order_by_first_sight(moves: &mut [Candidate], blur: u32, random: &mut Random) {
     const GRAIN: usize = 1000;
-    let mut looks: Vec<_> = moves.iter().map(|own| own.look).filter(|&look| !score::is_decisive(look)).collect();
+    let mut looks: Vec<_> = moves.iter().filter(|own| !score::is_decisive(own.look)).map(Candidate::appeal).collect();
     looks.sort_unstable();
     let [lowest, lower, _, higher, highest] =
         [0, 1, 2, 3, 4].map(|quarter| looks.get(looks.len().saturating_sub(1) * quarter / 4).map_or(0, |&look| look));
     let spread = i64::from((higher - lower).max((highest - lowest) / 16).max(1));
     moves.sort_by_cached_key(|own| {
         let chance = (random.below(GRAIN) + random.below(GRAIN)) as i64;
-        let look = i64::from(own.look.clamp(lowest - 1, highest + 1));
+        let look = i64::from(own.appeal().clamp(lowest - 1, highest + 1));
         Reverse(50 * GRAIN as i64 * look + chance * spread * i64::from(blur))
     });
 }
@@ -111,7 +130,7 @@ fn order_by_first_sight(moves: &mut [Candidate], blur: u32, random: &mut Random)
 fn decide<G: Rules>(task: &Task<G>, candidates: &[Candidate], nodes: u64) -> (u32, Vec<Line>) {
     let mut memory = Memory::new(1).expect("out of memory");
     let all: Vec<_> = candidates.iter().map(|own| own.action).collect();
-    let is_plain = |own: &&Candidate| (own.danger, own.goes_back) == (candidates[0].danger, candidates[0].goes_back);
+    let is_plain = |own: &&Candidate| own.oddness() == candidates[0].oddness();
     let plain: Vec<_> = candidates.iter().filter(is_plain).map(|own| own.action).collect();
     let first = think(task, &all, nodes, &mut memory);
     let best = &first.1[0];
