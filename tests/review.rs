@@ -56,17 +56,17 @@ fn a_smaller_margin_is_a_loss() {
 }
 
 /// The verdict on the first of two moves, c3, from an engine that gives these answers: for all moves, for c3 alone, for
-/// the other moves, and in the next position. Each is a move and its score.
+/// the other moves, and after any first move. Each is a move and its score.
 #[cfg(unix)]
 fn verdict_on_c3(game: &str, answers: [&str; 4]) -> Value {
     const SCRIPT: &str = r#"
-        answer() { echo "info depth 1 score ${1#* } pv ${1%% *}"; echo "bestmove ${1%% *}"; }
+        answer() { echo "info depth 1 score ${1#* } pv ${1%% *} $2"; echo "bestmove ${1%% *}"; }
         while read -r line; do case "$line" in
             ugi) echo ugiok ;;
             isready) echo readyok ;;
             position*) position=$line ;;
             go*) case "$position, $line" in
-                *c3,*) answer "$4" ;;
+                *c3,* | *c1,* | *b2,*) answer "$4" "a1 a2" ;;
                 *searchmoves\ c3*) answer "$2" ;;
                 *searchmoves*) answer "$3" ;;
                 *) answer "$1" ;;
@@ -102,6 +102,8 @@ fn a_verdict_follows_what_was_found_for_the_next_position() {
         ),
     ] {
         let verdict = verdict_on_c3(game, answers);
+        let searched_on = verdict["best"][1].as_str().is_some_and(|reply| answers[3].starts_with(reply));
+        assert!(fault.is_none() || searched_on, "{verdict}");
         let found = (verdict["best"][0].as_str(), verdict["loss"].as_f64(), verdict["fault"].as_str());
         assert_eq!(found, (Some(best), Some(loss), fault), "{answers:?}: {verdict}");
     }

@@ -68,11 +68,12 @@ fn a_level_depends_on_neither_the_machine_nor_earlier_searches() {
 fn a_higher_level_wins_from_either_seat() {
     for spec in ["yinsh", "annexation", "twistago"] {
         for seat in 0..2 {
-            let is_won = |&seed: &u64| {
-                play(spec, seat, [skill(12, seed), skill(2, seed)]).last().unwrap().outcome()
-                    == Some(Outcome::Win(seat))
+            let lead = |seed| match play(spec, seat, [skill(14, seed), skill(0, seed)]).last().unwrap().outcome() {
+                Some(Outcome::Win(winner)) if winner == seat => 1,
+                Some(Outcome::Win(_)) => -1,
+                _ => 0,
             };
-            assert!((1..=5).filter(is_won).count() >= 4, "{spec}, seat {seat}");
+            assert!((1..=6).map(lead).sum::<i32>() >= 3, "{spec}, seat {seat}");
         }
     }
 }

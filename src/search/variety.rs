@@ -1,5 +1,7 @@
 //! Lets the Seed choose among the first moves of a game that are about equally good.
 
+use std::cmp::Reverse;
+
 use super::report::Line;
 use super::skill::{danger, takes};
 use super::task::{Request, Settings, Task};
@@ -33,12 +35,11 @@ pub(super) fn choose<G: Rules>(task: &Task<G>, lines: &mut [Line]) {
         let liking = (mix(taste ^ u64::from(line.moves[0])) % 1024) as i32;
         1024 * line.rating.min(best) + liking * most_cost
     };
-    let open = lines.iter().take(LINES).take_while(|line| is_open(line)).enumerate();
     // Giving a piece away or passing one up may cost little by the score, but it looks like a blunder.
-    let oddness = |line: &Line| (danger(task, line.moves[0]), !takes(task, line.moves[0]));
-    let most_oddness = oddness(&lines[0]);
-    let plain = open.filter(|(_, line)| oddness(line) <= most_oddness);
-    if let Some((chosen, _)) = plain.max_by_key(|(_, line)| appeal(line)) {
+    let plainness = |line: &Line| (Reverse(danger(task, line.moves[0])), takes(task, line.moves[0]));
+    let open = lines.iter().take(LINES).take_while(|line| is_open(line)).enumerate();
+    let near = open.filter(|(_, line)| line.rating >= best - most_cost);
+    if let Some((chosen, _)) = near.max_by_key(|(_, line)| (plainness(line), appeal(line))) {
         lines[..=chosen].rotate_right(1);
     }
 }
