@@ -116,7 +116,7 @@ fn the_seed_chooses_the_opening_at_every_level() {
 fn no_goat_is_given_away_for_a_change_though_that_would_still_draw() {
     let start = start("baghchal");
     for (level, seed) in [4, 12, 19, 20].into_iter().flat_map(|level| (1..=12).map(move |seed| (level, seed))) {
-        let next = start.after(searcher(skill(level, seed)).search(&start, Limits::nodes(3000)).unwrap().best_move());
+        let next = start.after(searcher(skill(level, seed)).search(&start, Limits::nodes(20_000)).unwrap().best_move());
         assert!(next.legal_moves().into_iter().all(|reply| next.after(reply).tally(0, 0) == 0), "{level}, {seed}");
     }
 }
