@@ -86,7 +86,7 @@ test('a Twistago turn with two spins, a beam and a rescue is made by clicking', 
 test('a reload keeps the game, undo takes back a turn, and each game has its own seed', PROGRAM_ONLY, async (context) => {
   const page = await visit(context, address);
   const seeds = new Set();
-  page.on('request', (request) => request.postData()?.includes('"level"') && seeds.add(request.postDataJSON().seed));
+  page.on('request', (request) => request.postData()?.includes('"skill"') && seeds.add(request.postDataJSON().seed));
   for (const point of ['a3', 'c3']) {
     await newGame(page, 'Bagh-Chal');
     await click(page, point);
