@@ -105,7 +105,7 @@ impl Searcher {
         searcher.configure(options).map(|()| searcher)
     }
 
-    /// Sets options, such as skill_level=8, level="easy", seed=7, lines=3, hash=256, threads=2, or player=BYTES.
+    /// Sets options, such as `skill_level=8`, `level="easy"`, `seed=7`, `hash=256` or `player=BYTES`.
     #[pyo3(signature = (**options))]
     fn configure(&self, options: Option<&Bound<PyDict>>) -> PyResult<()> {
         let (mut searcher, host) = (alone(&self.0)?, system::host());
